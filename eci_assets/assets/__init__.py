@@ -1,0 +1,1 @@
+"""Dagster assets, checks and jobs: the only package that imports Dagster."""

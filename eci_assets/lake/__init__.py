@@ -1,0 +1,1 @@
+"""The Parquet store, its DuckDB catalog and the cache of model calls."""

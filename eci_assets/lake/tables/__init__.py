@@ -1,0 +1,1 @@
+"""Every table's one declaration, by subject."""

@@ -1,0 +1,1 @@
+"""Binds methods to tables as stages, and runs the stages that are stale."""

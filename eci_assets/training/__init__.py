@@ -1,0 +1,1 @@
+"""What every trained part shares: adapters and the training loop."""

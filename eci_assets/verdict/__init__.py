@@ -1,0 +1,1 @@
+"""The default verdict: a trained reader, the twins' effect and position, calibrated."""
