@@ -1,0 +1,1 @@
+"""The methods that the scoreboard compares, one file each."""
