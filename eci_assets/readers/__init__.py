@@ -1,0 +1,1 @@
+"""Files to stories, corpora and events."""

@@ -1,0 +1,108 @@
+"""CSV, TSV and XLSX: grids of cells under a header."""
+
+import csv
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from eci_assets.errors import StoryError
+from eci_assets.readers import limits
+from eci_assets.readers.columns import NoTextColumnError, names_text
+from eci_assets.readers.files import checked_members, require_unicode, text_lines
+from eci_assets.readers.headers import find_header, header_names
+from eci_assets.readers.rows import Row, cell_text
+
+_HEADER_WITHIN_ROWS = 30
+
+
+class _Line(NamedTuple):
+    place: str
+    cells: list[str]
+    problem: str = ""
+
+
+def csv_rows(file: Path, text_column: str | None) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
+    separators = "\t,;|" if file.suffix.lower() == ".tsv" else ",;\t|"
+    separator = max(separators, key=lambda each: _separator_fit(file, each, text_column))
+    yield from _rows_under_header(_csv_lines(file, separator), text_column)
+
+
+def xlsx_sheets(file: Path, text_column: str | None) -> Iterator[Iterator[Row]]:
+    import openpyxl
+
+    checked_members(file)
+    with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which are not read.
+        workbook = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    with closing(workbook):
+        for sheet in workbook.worksheets:
+            if sheet.sheet_state == "visible":
+                yield _rows_under_header(_sheet_lines(sheet), text_column)
+
+
+def _sheet_lines(sheet: Any) -> Iterator[_Line]:
+    sheet.reset_dimensions()  # Some writers declare a size that would cut the sheet short.
+    for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+        limits.refuse_over(number, limits.SHEET_ROWS, "rows in a sheet")
+        limits.refuse_over(len(values), limits.COLUMNS, "columns", "Delete the unused ones.")
+        # Excel writes a carriage return in a cell as _x000D_.
+        cells = [cell_text(value).replace("_x000D_", "") for value in values]
+        if any(cells):
+            yield _Line(f"sheet {sheet.title!r}, row {number}", cells)
+
+
+def _csv_lines(file: Path, separator: str) -> Iterator[_Line]:
+    reader = csv.reader(text_lines(file), delimiter=separator, strict=True, skipinitialspace=True)
+    while True:
+        first = reader.line_num + 1
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            place = f"line {first}" if first == reader.line_num else f"lines {first}-{reader.line_num}"
+            yield _Line(place, [], f"a quote is misplaced or never closed ({error}). Double the quotes inside a cell.")
+            continue
+        limits.refuse_over(len(cells), limits.COLUMNS, "columns", "Delete the unused ones.")
+        cells = [cell.strip() for cell in cells]
+        if any(cells):
+            yield _Line(f"line {first}", cells)
+
+
+def _separator_fit(file: Path, separator: str, text_column: str | None) -> tuple[bool, float]:
+    """Whether it gives a header that names a text, and the share of rows that are then as wide as the header."""
+    rows: list[list[str]] = []
+    with suppress(StoryError):  # A wrong separator can make too many columns. The right one raises again.
+        rows.extend(line.cells for line in islice(_csv_lines(file, separator), _HEADER_WITHIN_ROWS))
+    at = find_header(rows, text_column)
+    if at is None:
+        return False, 0
+    header, body = rows[at], rows[at + 1 :]
+    matching = sum(len(cells) == len(header) for cells in body) / max(len(body), 1)
+    if len(header) == 1:
+        return names_text(header[0]) and not any(each in header[0] for each in ",;\t|"), matching / 100
+    return any(map(names_text, header)), matching + 0.02
+
+
+def _rows_under_header(lines: Iterable[_Line], text_column: str | None) -> Iterator[Row]:
+    lines = iter(lines)
+    first = list(islice(lines, _HEADER_WITHIN_ROWS))
+    if not first:
+        return
+    require_unicode("".join(first[0].cells))
+    at = find_header([line.cells for line in first], text_column)
+    if at is None:
+        raise NoTextColumnError("it has no header row. Add one, or name the text's column with --text-column.")
+    header = first[at].cells
+    require_unicode("".join(header))
+    names = header_names(header, first[at - 1].cells if at else [])
+    for place, cells, problem in chain(first[at + 1 :], lines):
+        if cells == header:  # Exports that were joined, or printed by the page.
+            continue
+        if any(cells[len(names) :]):
+            problem = f"it has {len(cells)} cells, and the header has {len(names)}. Quote cells that hold a separator."
+        cells += [""] * (len(names) - len(cells))
+        yield Row(place, dict(zip(names, cells, strict=False)), problem)

@@ -1,0 +1,93 @@
+"""Any file of rows, with the column that holds their texts."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from eci_assets.errors import StoryError
+from eci_assets.readers import limits
+from eci_assets.readers.columns import NoTextColumnError, text_columns
+from eci_assets.readers.files import TABLE_SUFFIXES, text_lines
+from eci_assets.readers.grids import csv_rows, xlsx_sheets
+from eci_assets.readers.records import json_rows, parquet_rows
+from eci_assets.readers.rows import Row
+
+_SAMPLE_ROWS = 100
+_STORY_SEPARATOR = "<|endoftext|>"
+
+
+class Table(NamedTuple):
+    rows: Iterator[Row]
+    sample: list[Row]
+    text_columns: list[str]
+
+
+def is_table(file: Path) -> bool:
+    if file.suffix.lower() == ".txt":
+        with file.open("rb") as stream:
+            return _STORY_SEPARATOR.encode() in stream.read(limits.TEXT_CHARACTERS)
+    return file.suffix.lower() in TABLE_SUFFIXES
+
+
+def table_of(rows: Iterable[Row], text_column: str | None) -> Table:
+    """Columns are chosen from the first rows, whatever the limit, so a short trial reads as the full run will."""
+    rows = iter(rows)
+    first = list(islice(rows, _SAMPLE_ROWS))
+    if not first:
+        raise NoTextColumnError("it is empty. Check that it is the right file.")
+    sample = [row for row in first if not row.problem]
+    if not sample:
+        raise StoryError(f"no row can be read, starting with {first[0].place}: {first[0].problem}")
+    return Table(chain(first, rows), sample, text_columns(sample, text_column))
+
+
+def read_tables(file: Path, text_column: str | None) -> Iterator[Table]:
+    """One table, or those sheets of a workbook that have a text column."""
+    suffix = file.suffix.lower()
+    if suffix == ".xlsx":
+        yield from _sheets_with_text(file, text_column)
+    elif suffix in (".csv", ".tsv"):
+        yield table_of(csv_rows(file, text_column), text_column)
+    elif suffix == ".parquet":
+        yield table_of(parquet_rows(file), text_column)
+    elif suffix == ".txt":
+        yield table_of(_separated_stories(file), None)
+    else:
+        yield table_of(json_rows(file), text_column)
+
+
+def _sheets_with_text(file: Path, text_column: str | None) -> Iterator[Table]:
+    reasons = []
+    found = False
+    for rows in xlsx_sheets(file, text_column):
+        try:
+            table = table_of(rows, text_column)
+        except NoTextColumnError as error:
+            reasons.append(str(error))
+        else:
+            found = True
+            yield table
+    if not found:
+        raise StoryError(max(reasons, key=len, default="it has no visible sheet. Unhide the one to read."))
+
+
+def _separated_stories(file: Path) -> Iterator[Row]:
+    """TinyStories' own format."""
+    parts: list[str] = []
+    length, first = 0, 1
+    for number, line in enumerate(chain(text_lines(file), [_STORY_SEPARATOR]), start=1):
+        *endings, rest = line.split(_STORY_SEPARATOR)
+        for ending in endings:
+            if text := ("".join(parts) + ending).strip():
+                yield Row(f"line {first}", {"text": text})
+            parts, length, first = [], 0, number + rest.isspace()
+        if length <= limits.ROW_CHARACTERS:  # What is kept of a longer story is enough to have it refused.
+            parts.append(rest)
+            length += len(rest)
+
+
+def line_rows(file: Path) -> Iterator[Row]:
+    for number, line in enumerate(text_lines(file), start=1):
+        if not line.isspace():
+            yield Row(f"line {number}", {"text": line})
