@@ -1,0 +1,1 @@
+"""Scores methods against labelled stories."""
