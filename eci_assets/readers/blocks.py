@@ -22,7 +22,7 @@ TIMESTAMP = re.compile(
 CHECKBOX = re.compile(r"\[[ xX]?\]\s|[☐☑☒✅⬜]")
 SENTENCE_END = re.compile(r"[.!?…][\"'”’)\]]*$")
 
-_NOT_WHAT_HAPPENED = re.compile(
+NOT_WHAT_HAPPENED = re.compile(
     r"(?i)[\d.\s]*(?:action items?|to-?dos?|to do|next steps|follow[- ]ups?(?: (?:actions|items|tasks))?|checklist"
     r"|recommendations|references|(?:table of )?contents|see also|links|attendees)\W*"
 )
@@ -30,6 +30,7 @@ _FURNITURE = re.compile(
     r"(?i)all times\b.{0,40}|page \d+(?: of \d+)?"
     r"|(?:authors?|date|status|severity|owner|version|title|tags|prepared by|reviewed by|reviewers?) ?: .{0,60}(?<![.])"
 )
+_HEADING_WORDS = 8
 _URL = re.compile(r"https?://\S+")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
@@ -60,6 +61,11 @@ def table_row(cells: Iterable[str]) -> Passage:
     timed = any(TIMESTAMP.fullmatch(cell) for cell in filled[:2]) and plain_words(filled[-1]) > 1
     told = any(plain_words(cell) >= 6 or (plain_words(cell) >= 3 and SENTENCE_END.search(cell)) for cell in filled)
     return Passage("item" if timed or told else "aside", " – ".join(filled))
+
+
+def is_label(text: str) -> bool:
+    """Short and without a full stop, as a heading is."""
+    return len(text) < 200 and len(text.split()) <= _HEADING_WORDS and not SENTENCE_END.search(text)
 
 
 def plain_words(text: str) -> int:
@@ -102,7 +108,7 @@ def _narrative_blocks(text: str, blocks: Sequence[Block]) -> Iterator[tuple[Bloc
         content = text[block.start : block.end]
         if block.kind == "heading":
             if skipped_level is None or block.level <= skipped_level:
-                skipped_level = block.level if _NOT_WHAT_HAPPENED.fullmatch(content) else None
+                skipped_level = block.level if NOT_WHAT_HAPPENED.fullmatch(content) else None
             in_timeline = bool(TIMESTAMP.match(content))
             # Under "14:05 Disk fills up" the body tells the event. Without a body, the heading does.
             following = blocks[index + 1].kind if index + 1 < len(blocks) else "heading"

@@ -15,9 +15,7 @@ STORY_NAMES = ("story", "sentences", "events", "text")
 _TEXT_WORDS = frozenset({*STORY_NAMES, "narrative", "abstract", "description", "body", "content", "sentence"})
 _ID_NAMES = ("story id", "id", "summary nr", "acn", "uuid", "index")
 _ID_ENDING = re.compile(r"(?:^| )(?:id|nr|no|number|key|ref)$")
-_ID_SUBJECTS = frozenset(
-    ["incident", "accident", "report", "case", "doc", "document", "record", "event", "ticket", "article"]
-)
+_ID_SUBJECTS = ("incident", "accident", "report", "case", "doc", "document", "record", "event", "ticket", "article")
 
 
 class NoTextColumnError(StoryError):

@@ -15,9 +15,9 @@ def read_document(file: Path) -> Document:
         raise StoryError(f"files named *{suffix} are not read. Save it as {FORMATS}.")
     limits.refuse_over(file.stat().st_size, limits.DOCUMENT_BYTES, "bytes")
     if suffix == ".pdf":
-        from eci_assets.readers.pdf import pdf_document
+        from eci_assets.readers.pdf import pdf_passages
 
-        return pdf_document(file)
+        return document_of(pdf_passages(file))
     if suffix == ".docx":
         from eci_assets.readers.word import word_passages
 

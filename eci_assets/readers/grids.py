@@ -1,6 +1,7 @@
 """CSV, TSV and XLSX: grids of cells under a header."""
 
 import csv
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
@@ -55,21 +56,44 @@ def _sheet_lines(sheet: Any) -> Iterator[_Line]:
 
 
 def _csv_lines(file: Path, separator: str) -> Iterator[_Line]:
-    reader = csv.reader(text_lines(file), delimiter=separator, strict=True, skipinitialspace=True)
+    record: list[str] = []
+    reader = csv.reader(_recorded(text_lines(file), record), delimiter=separator, strict=True, skipinitialspace=True)
     while True:
-        first = reader.line_num + 1
+        place = f"line {reader.line_num + 1}"
+        record.clear()
         try:
             cells = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
-            place = f"line {first}" if first == reader.line_num else f"lines {first}-{reader.line_num}"
-            yield _Line(place, [], f"a quote is misplaced or never closed ({error}). Double the quotes inside a cell.")
-            continue
+            cells = _cells_with_stray_quotes(record[0], separator) if len(record) == 1 else []
+            if not cells:
+                place += f" to {reader.line_num}" if len(record) > 1 else ""
+                yield _Line(place, [], f"a quote is misplaced or never closed ({error}). Double quotes inside a cell.")
         limits.refuse_over(len(cells), limits.COLUMNS, "columns", "Delete the unused ones.")
         cells = [cell.strip() for cell in cells]
         if any(cells):
-            yield _Line(f"line {first}", cells)
+            yield _Line(place, cells)
+
+
+def _recorded(lines: Iterable[str], record: list[str]) -> Iterator[str]:
+    """Keeps in `record` the lines of the row that is being parsed."""
+    length = 0
+    for line in lines:
+        length = length + len(line) if record else len(line)
+        limits.refuse_over(length, limits.ROW_CHARACTERS, "characters in a row", "Look for a quote that is left open.")
+        record.append(line)
+        yield line
+
+
+def _cells_with_stray_quotes(line: str, separator: str) -> list[str]:
+    """ASRS does not double the quotes inside a quoted cell, and TSV is often written with no quoting at all."""
+    edge = re.escape(separator)
+    doubled = re.sub(rf'(?<=[^{edge}])"(?! *(?:{edge}(?! )|$))', '""', line.rstrip("\n"))
+    try:
+        return next(csv.reader([doubled], delimiter=separator, strict=True))
+    except csv.Error:
+        return line.split("\t") if separator == "\t" else []
 
 
 def _separator_fit(file: Path, separator: str, text_column: str | None) -> tuple[bool, float]:

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from eci_assets.readers import limits
-from eci_assets.readers.blocks import CHECKBOX, SENTENCE_END, TIMESTAMP, Passage, table_row
+from eci_assets.readers.blocks import CHECKBOX, TIMESTAMP, Passage, is_label, table_row
 
 _FRONT_MATTER = re.compile(r"\A---\n\w[\w -]*:.*?\n---\n", re.DOTALL)
 _LOWEST_HEADING = 7
@@ -57,8 +57,7 @@ def _inline_text(token: Token) -> str:
 
 
 def _is_bold_label(token: Token, text: str) -> bool:
-    bold = re.fullmatch(r"\*\*[^*]+\*\*:?", token.content)
-    return bool(bold) and len(text.split()) <= 8 and not SENTENCE_END.search(text)
+    return is_label(text) and re.fullmatch(r"\*\*[^*]+\*\*:?", token.content) is not None
 
 
 def _paragraph(text: str) -> Iterator[Passage]:

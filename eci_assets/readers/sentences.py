@@ -1,33 +1,84 @@
-"""Sentence boundaries as exact offsets."""
+"""Sentence boundaries as exact offsets: sentencex, with corrections for what incident reports hold."""
 
-import itertools
+import re
+from itertools import pairwise
 
 from sentencex import segment
 
 Span = tuple[int, int]
 
+# sentencex takes these words for abbreviations. Matching from the full stop keeps the search fast.
+_WORDS_THAT_END = ("me", "ill", "art", "ok", "OK", "fed", "ID", "PA", "May", "miss")
+_AFTER_A_WORD = "|".join(rf"(?<= {word}\.)" for word in _WORDS_THAT_END)
+_FULL_STOP = re.compile(rf"\.(?:{_AFTER_A_WORD}|(?<= no\.)(?=\s+[a-z]))")
+# It splits after these, though the sentence goes on: "a 12-in. pipe", "APPROX. 5", "At 4:30p.m. Employee #1".
+_MEASURE = re.compile(r"(?:[\d-] ?(?:in|ft|lbs?|oz|gal|yds?|mph|ppm|psi|deg)|\b(?:sq|cu|dia))\.$")
+_LEAD_IN = re.compile(r"(?i)(?:at|on|by|around|about)\b[^.]{0,60}[ap]\.m\.|\d{1,2}\.|.*\bapprox\.")
+_CLOSED_BRACKET = re.compile(r"(?<=[.!?]\))\s+(?=[A-Z])")
+# It never splits inside quotes or brackets, so one that is left open would swallow whole paragraphs.
+_LONGEST_QUOTE = 400
+_WITHOUT_QUOTES = str.maketrans(dict.fromkeys("\"'`“”‘’«»()[]", " "))
+
 
 def sentence_spans(text: str) -> list[Span]:
     """Where each sentence starts and ends, without the white space around it. A single line break ends nothing."""
-    masked = _mask_inch_marks(text) if '"' in text else text
     spans: list[Span] = []
-    position = 0
-    for piece in segment("en", masked):
-        sentence = piece.strip()
-        if not sentence:
-            continue
-        start = masked.index(sentence, position)
-        position = start + len(sentence)
-        spans.append((start, position))
+    previous = ""
+    for start, end in _boundaries(_masked(text)):
+        sentence = text[start:end]
+        if spans and _continues(previous, sentence):
+            start = spans.pop()[0]
+        spans.append((start, end))
+        previous = sentence
     return spans
 
 
-def _mask_inch_marks(text: str) -> str:
+def _boundaries(text: str) -> list[Span]:
+    spans: list[Span] = []
+    end = 0
+    for piece in segment("en", text):
+        if not (sentence := piece.strip()):
+            continue
+        start = text.index(sentence, end)
+        end = start + len(sentence)
+        if len(sentence) > _LONGEST_QUOTE or ")" in sentence:
+            spans += [(start + first, start + last) for first, last in _parts(sentence)]
+        else:
+            spans.append((start, end))
+    return spans
+
+
+def _parts(sentence: str) -> list[Span]:
+    cuts = [match.span() for match in _CLOSED_BRACKET.finditer(sentence)]
+    if len(sentence) > _LONGEST_QUOTE:
+        unquoted = sentence.translate(_WITHOUT_QUOTES)
+        end = 0
+        for piece in filter(None, map(str.strip, segment("en", unquoted))):
+            end = unquoted.index(piece, end) + len(piece)
+            if gap := re.match(r"\S{0,3}?(\s+)\S", sentence[end : end + 50]):
+                cuts.append((end + gap.start(1), end + gap.end(1)))
+    edges = [(0, 0), *sorted(set(cuts)), (len(sentence), 0)]
+    return [(before[1], after[0]) for before, after in pairwise(edges) if before[1] < after[0]]
+
+
+def _masked(text: str) -> str:
+    """The same length as `text`, with what would mislead sentencex replaced."""
+    text = text.replace("\r", " ")
+    parts = _FULL_STOP.split(text)
+    text = "".join(f"{part[:-1]}_." for part in parts[:-1]) + parts[-1]
+    if '"' not in text:
+        return text
     parts = text.split('"')
     masked = [parts[0]]
     quoting = False
-    for before, after in itertools.pairwise(parts):
+    for before, after in pairwise(parts):
         is_inch_mark = not quoting and before[-1:].isdigit()
         quoting ^= not is_inch_mark
         masked += ("_" if is_inch_mark else '"', after)
     return "".join(masked)
+
+
+def _continues(previous: str, sentence: str) -> bool:
+    if not sentence[0].isupper() and (_MEASURE.search(previous[-8:]) or not any(map(str.isalnum, sentence))):
+        return True
+    return previous[-2:-1] in "mMxX0123456789" and _LEAD_IN.fullmatch(previous) is not None

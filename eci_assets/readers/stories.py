@@ -176,6 +176,8 @@ def _story(
     story_id: str, document: Document, fields: Mapping[str, Any], *, is_list: bool, asked: str | int | None
 ) -> Story:
     require_events(document)
+    longest = max(end - start for start, end in document.spans)
+    limits.refuse_over(longest, limits.EVENT_CHARACTERS, "characters in a sentence", "Add full stops.")
     story = Story(story_id, document.text, tuple(document.spans))
     require_english(" ".join(story.events))
     outcome, labels = question(story.events, fields, is_list=is_list, asked=asked)

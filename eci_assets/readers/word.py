@@ -9,7 +9,7 @@ import docx
 from docx.oxml.ns import qn
 
 from eci_assets.readers import limits
-from eci_assets.readers.blocks import SENTENCE_END, TIMESTAMP, Passage, table_row
+from eci_assets.readers.blocks import TIMESTAMP, Passage, is_label, table_row
 from eci_assets.readers.files import checked_members
 
 _ASIDE_STYLE = re.compile(r"code|verbatim|preformatted|macro|caption|toc|subtitle")
@@ -58,7 +58,7 @@ def _paragraph(paragraph: Any, style: str) -> Iterator[Passage]:
         yield Passage("aside", text)
     elif TIMESTAMP.match(text):
         yield from (Passage("item", line) for line in text.split("\n"))
-    elif len(text.split()) <= 8 and not SENTENCE_END.search(text) and _is_bold(paragraph):
+    elif is_label(text) and _is_bold(paragraph):
         yield Passage("heading", text, _LOWEST_HEADING)
     elif style.startswith("list") or paragraph.xpath("w:pPr/w:numPr"):
         yield Passage("item", text)
