@@ -12,6 +12,7 @@ _CONTEXT = 40
 _NAMING = re.compile(r"(?<=[a-z])(?<! was)(?<! is)(?<! were),? named $")
 _CALLING = re.compile(r"\b[Aa]n? (?:[a-z]+ ){0,2}[a-z]+(?<! was)(?<! is)( called )$")
 _SENTENCE_START = re.compile(r"(?:^|[.!?\n\x1e][\"'”’]?)\s*[\"'“‘(]?$|[\"“]$")
+_APPOSITIONS = tuple(f" {relation}, " for relation in RELATIONS)
 _SIZES = frozenset(["little", "big", "old", "young", "poor"])
 
 
@@ -30,17 +31,21 @@ def anonymize_events(events: Sequence[str]) -> list[str]:
 
 
 def _edits(text: str) -> Iterator[tuple[int, int, str]]:
-    done, after_naming = 0, False
+    done, named_several = 0, False
     for mention, stand_in in Cast(text).names():
         if mention.start < done:
             continue
         end = mention.end + (len(mention.after) + 1 if mention.has_surname else 0)
-        if after_naming and text[done : mention.start] == " and " and not mention.acts:
+        # In "two friends named Tim and Sue", the second name goes with the first.
+        if named_several and text[done : mention.start] == " and ":
             start, replacement = done, ""
         else:
             start, replacement = _rewrite(text, mention, stand_in, done)
-        after_naming = not replacement and mention.before == "named"
-        if replacement and _SENTENCE_START.search(text, max(0, start - 5), start):
+        if not replacement and text.startswith(",", start) and text.startswith(",", end):
+            end += 1
+        named_several = not replacement and mention.before == "named" and text.endswith("s", 0, start)
+        opens_phrase = replacement and (start < mention.start or not mention.before)
+        if opens_phrase and _SENTENCE_START.search(text, max(0, start - 5), start):
             replacement = replacement.capitalize()
         yield start, end, replacement
         done = end
@@ -49,9 +54,11 @@ def _edits(text: str) -> Iterator[tuple[int, int, str]]:
 def _rewrite(text: str, mention: Mention, stand_in: str, done: int) -> tuple[int, str]:
     """Where the words to replace begin, at `done` or later, and what replaces them."""
     start, before = mention.start, mention.before.lower()
-    if not before:
-        return start, stand_in
     earliest = max(done, start - _CONTEXT)
+    if not before:
+        if text.startswith((",", ".", "!"), mention.end) and text.endswith(_APPOSITIONS, earliest, start):
+            return start - len(", "), ""
+        return start, stand_in
     if before == "named" and (naming := _NAMING.search(text, earliest, start)):
         return naming.start(), ""
     if before == "called" and (calling := _CALLING.search(text, earliest, start)):

@@ -10,7 +10,7 @@ from eci_assets.synthetic_control.words import blank_separators
 
 WORD_LISTS = (files(__package__) / "names.txt").read_text("utf-8")
 _LISTS = {heading: frozenset(entries.split()) for heading, entries in re.findall(r"\[(.+)]\n([^[]*)", WORD_LISTS)}
-DETERMINERS, RELATIONS, _VERBS = _LISTS["determiner"], _LISTS["relation"], _LISTS["verb"]
+DETERMINERS, RELATIONS, _VERBS = _LISTS["determiner"], _LISTS["relation"] | _LISTS["pet"], _LISTS["verb"]
 _NOUNS = {"boy": "a boy", "girl": "a girl", "either": ""}
 _NAMES = {name: noun for kind, noun in _NOUNS.items() for name in _LISTS[kind]}
 # Names that are also ordinary words, months or places.
@@ -32,9 +32,11 @@ _NEVER_NAMES = frozenset(word.title() for word in _LISTS["opener"] | TITLES.keys
 _LOWER_CASE_NAMES = frozenset(_NAMES)
 _BEFORE_OBJECTS = frozenset(["with", "for", "told", "asked", "gave", "named", "said"])
 _BEFORE_PLACES = DETERMINERS | _LISTS["place prefix"] | {"in", "at", "on", "of", "to", "from", "near", "last", "next"}
-_CONTEXT = 40
+_BEFORE_PLACES |= {"christmas", "s", "years"}  # Eve
+_SUBJECTS = frozenset(["i", "you", "we", "he", "she", "they", "it"])
+_CONTEXT = 80
 _INTRODUCTION = re.compile(r"\b(?:[Aa]n?|[Hh]is|[Hh]er|[Tt]he|[Mm]y|[Tt]heir) (?:[a-z]+,? ){0,3}?([a-z]+),? named $")
-_NOT_NOUNS = frozenset(["was", "is", "were", "are", "be", "been", "he", "she", "they", "i", "we", "and", "one"])
+_NOT_NOUNS = _SUBJECTS | {"was", "is", "were", "are", "be", "been", "and", "one"}
 
 
 class Mention:
@@ -101,7 +103,7 @@ class Cast:
         """Every use of a name as a name, in order, with its stand-in."""
         for mention in self._suspects:
             name = mention.word.lower()
-            if name in self._stand_ins and not mention.is_place and (name in _NAMES or _is_used_as_name(mention)):
+            if name in self._stand_ins and not mention.is_place and self._is_used_as_name(mention, name):
                 yield mention, self._stand_ins[name]
 
     def _mentions(self, suspects: Set[str]) -> Iterator[Mention]:
@@ -124,9 +126,11 @@ class Cast:
 
     def _introduced_as(self, mention: Mention) -> str | None:
         """What "a little otter named Ollie" says that Ollie is."""
+        if mention.before in _LISTS["pet"]:
+            return f"a {mention.before}"
         if mention.before != "named":
             return None
-        found = _INTRODUCTION.search(self._text, max(0, mention.start - 2 * _CONTEXT), mention.start)
+        found = _INTRODUCTION.search(self._text, max(0, mention.start - _CONTEXT), mention.start)
         if not found or (noun := found[1]) in _NOT_NOUNS or (noun.endswith("s") and not noun.endswith(("ss", "us"))):
             return None
         return f"an {noun}" if noun[0] in "aeio" else f"a {noun}"
@@ -147,6 +151,19 @@ class Cast:
         # An unlisted word that acts is a name if the text speaks of a he or a she, and never of "the" word.
         return self._pronoun_noun is not None and not (name in self._vocabulary and name in self._common_nouns)
 
+    def _is_used_as_name(self, mention: Mention, name: str) -> bool:
+        """Tells "then bill paid" from "paid the bill", and "Will ran" from "Will you run?"."""
+        if mention.word != name:
+            return name in _NAMES or bool(mention.before) or mention.after.lower() not in _SUBJECTS
+        before = mention.before.lower()
+        if name in _NAMES:
+            return before not in DETERMINERS or before == "her"
+        if before in DETERMINERS or before in _SUBJECTS:
+            return False
+        if name not in _WORD_NAMES:
+            return name not in self._common_nouns
+        return mention.acts or before in _BEFORE_OBJECTS or before in RELATIONS
+
     @cached_property
     def _common_nouns(self) -> set[str]:
         return {word for before, word in pairwise(self._words) if before.lower() in DETERMINERS}
@@ -155,13 +172,3 @@ class Cast:
         male = not self._vocabulary.isdisjoint(("he", "He", "his", "His", "him"))
         female = not self._vocabulary.isdisjoint(("she", "She", "her", "Her"))
         return "a person" if male and female else "a boy" if male else "a girl" if female else None
-
-
-def _is_used_as_name(mention: Mention) -> bool:
-    """Tells "then bill paid" from "paid the bill", in a text that names a Bill."""
-    before = mention.before.lower()
-    if mention.word[0].isupper():
-        return bool(before) or mention.after not in ("i", "I", "you", "we", "he", "she", "they", "it")
-    if before in DETERMINERS or before in ("i", "you", "we", "he", "she", "they", "it"):
-        return False
-    return mention.word not in _WORD_NAMES or mention.acts or before in _BEFORE_OBJECTS or before in RELATIONS

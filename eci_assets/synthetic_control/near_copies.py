@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from eci_assets.synthetic_control.words import words
 
 PHRASE_WORDS = 3
-COPIED_SHARE = 0.75
+COPIED_SHARE = 0.8
 # A shorter document may be a stock sentence that the story happens to use.
 SHORTEST_EXCERPT = 20
 
