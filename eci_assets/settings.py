@@ -12,9 +12,11 @@ from eci_assets.claims.settings import ClaimsSettings, ClassifierSettings
 from eci_assets.errors import EciError
 from eci_assets.example import CORPUS, STORIES
 from eci_assets.models.hardware import Hardware
-from eci_assets.models.hosted.settings import HostedSettings
+from eci_assets.models.hosted.settings import Address, HostedSettings, VariableName
 from eci_assets.presets import PRESETS
 from eci_assets.section import Section
+
+SENTENCE_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 
 Read = TypeVar("Read")
 AbsolutePath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
@@ -42,7 +44,9 @@ class Role(Section):
     provider: Literal["local", "openai"] = "local"
     model: str
     # For "openai". OPENAI_BASE_URL if unset.
-    base_url: str | None = None
+    base_url: Address | None = None
+    # The environment variable with its key. If unset, OPENAI_API_KEY for the server at OPENAI_BASE_URL, else no key.
+    api_key_env: VariableName | None = None
 
 
 class Inverter(Section):
@@ -89,7 +93,7 @@ class Settings(Section):
     preset: str = "local"
     lake: AbsolutePath = Field(Path("data_lake"), validate_default=True)
     input: Input = Input()
-    embedder: Role = Role(model="sentence-transformers/all-MiniLM-L6-v2")
+    embedder: Role = Role(model=SENTENCE_EMBEDDER)
     judge: Role = Role(model="google/flan-t5-base")
     writer: Role = Role(model="google/flan-t5-base")
     inverter: Inverter = Inverter()
@@ -115,7 +119,7 @@ def load_settings(*layers: Mapping[str, Any]) -> Settings:
     if not isinstance(preset, str) or preset not in PRESETS:
         raise EciError(f"There is no preset {preset!r}. Choose one of: {', '.join(PRESETS)}.")
     try:
-        settings = Settings.model_validate(_merged(_merged(Settings().model_dump(), PRESETS[preset]), given))
+        settings = Settings.model_validate(_merged(_defaults(preset, given), given))
     except ValidationError as error:
         problems = (f"{'.'.join(map(str, problem['loc']))}: {_explain(problem)}" for problem in error.errors())
         raise EciError(f"Bad settings. {'; '.join(problems)}. docs/settings.md lists them all.") from error
@@ -134,6 +138,17 @@ def read_config(path: Path) -> dict[str, Any]:
     if not isinstance(config, dict | None):
         raise EciError(f"{path} must hold YAML keys and values, such as `retrieval: {{candidates: 50}}`.")
     return config or {}
+
+
+def _defaults(preset: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """A role that is moved to the other provider starts from that provider's model, not the preset's."""
+    local = Settings().model_dump()
+    defaults = _merged(local, PRESETS[preset])
+    for role in ("embedder", "judge", "writer"):
+        provider = given[role].get("provider") if isinstance(given.get(role), Mapping) else None
+        if provider not in (None, defaults[role]["provider"]):
+            defaults[role] = (PRESETS["openai"] if provider == "openai" else local)[role]
+    return defaults
 
 
 def _merged(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Gives each role its model. Nothing is loaded until a request misses the cache."""
 
-import os
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
@@ -9,9 +8,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from eci_assets.digest import digest, file_digest
 from eci_assets.lake.cache import Cache
+from eci_assets.models.hosted.settings import default_address
 from eci_assets.models.hub import model_identity
 from eci_assets.models.protocols import Embedder, Inverter, Judge, Writer
-from eci_assets.settings import Role, Settings
+from eci_assets.settings import SENTENCE_EMBEDDER, Role, Settings
 
 if TYPE_CHECKING:
     from eci_assets.models.hosted.client import Client
@@ -51,12 +51,17 @@ class Models:
         prompts = file_digest(Path(__file__).parent / _PROMPTS[role.provider])
         if role.provider == "local":
             return digest(model_identity(role.model), self.settings.hardware.precision, prompts)
-        return digest(role.model, role.base_url or os.environ.get("OPENAI_BASE_URL"), prompts)
+        return digest(role.model, role.base_url or default_address(), self.settings.hosted.shaping_answers(), prompts)
 
     def local_embedder(self, model: str) -> Embedder:
         from eci_assets.models.local.embedder import LocalEmbedder
 
         return self.load(("embedder", model), lambda: LocalEmbedder(model, self.settings.hardware, self.cache))
+
+    @property
+    def sentence_embedder(self) -> Embedder:
+        """The embedder that the fitted parts were made for, whichever one finds the twins."""
+        return self.local_embedder(SENTENCE_EMBEDDER)
 
     def t5(self, model: str) -> "T5":
         from eci_assets.models.local.t5 import T5
@@ -85,7 +90,7 @@ class Models:
         if role.provider == "local":
             from eci_assets.models.local.judge import LocalJudge
 
-            return LocalJudge(self.t5(role.model))
+            return LocalJudge(self.t5(role.model), self.sentence_embedder)
         from eci_assets.models.hosted.judge import HostedJudge
 
         return HostedJudge(role, self.client)
@@ -109,4 +114,4 @@ class Models:
             return SearchInverter(self.embedder, self.settings.inverter.steps, self.settings.inverter.beam)
         from eci_assets.models.vec2text_inverter import Vec2TextInverter
 
-        return Vec2TextInverter(self.settings.inverter, self.embedder, self.settings.hardware)
+        return Vec2TextInverter(self.settings.inverter, self.embedder, self.settings.hardware, self.cache)
