@@ -1,5 +1,6 @@
 """A document as blocks of text, and which of their sentences are events."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -24,8 +25,9 @@ SENTENCE_END = re.compile(r"[.!?…][\"'”’)\]]*$")
 
 NOT_WHAT_HAPPENED = re.compile(
     r"(?i)[\d.\s]*(?:action items?|to-?dos?|to do|next steps|follow[- ]ups?(?: (?:actions|items|tasks))?|checklist"
-    r"|recommendations|references|(?:table of )?contents|see also|links|attendees)\W*"
+    r"|recommendations)\W*"
 )
+_LISTING = re.compile(r"(?i)[\d.\s]*(?:references|(?:table of )?contents|see also|links|attendees)\W*")
 _FURNITURE = re.compile(
     r"(?i)all times\b.{0,40}|page \d+(?: of \d+)?"
     r"|(?:authors?|date|status|severity|owner|version|title|tags|prepared by|reviewed by|reviewers?) ?: .{0,60}(?<![.])"
@@ -102,13 +104,13 @@ def event_spans(text: str, blocks: Sequence[Block]) -> list[Span]:
 
 
 def _narrative_blocks(text: str, blocks: Sequence[Block]) -> Iterator[tuple[Block, bool]]:
-    skipped_level = None
+    skipped_level: float | None = None
     in_timeline = False
     for index, block in enumerate(blocks):
         content = text[block.start : block.end]
         if block.kind == "heading":
             if skipped_level is None or block.level <= skipped_level:
-                skipped_level = block.level if NOT_WHAT_HAPPENED.fullmatch(content) else None
+                skipped_level = _level_that_ends(content, block.level)
             in_timeline = bool(TIMESTAMP.match(content))
             # Under "14:05 Disk fills up" the body tells the event. Without a body, the heading does.
             following = blocks[index + 1].kind if index + 1 < len(blocks) else "heading"
@@ -117,6 +119,13 @@ def _narrative_blocks(text: str, blocks: Sequence[Block]) -> Iterator[tuple[Bloc
                 yield block, True
         elif block.kind != "aside" and skipped_level is None and not CHECKBOX.match(content):
             yield block, in_timeline
+
+
+def _level_that_ends(heading: str, level: int) -> float | None:
+    """For a section that tells no events, the deepest heading that ends it."""
+    if NOT_WHAT_HAPPENED.fullmatch(heading):
+        return level
+    return math.inf if _LISTING.fullmatch(heading) else None
 
 
 def _can_be_event(sentence: str) -> bool:

@@ -63,9 +63,11 @@ def text_columns(sample: Sequence[Row], wanted: str | None) -> list[str]:
                 words[name] += count
                 filled[name] += 1
     prose = [name for name, count in words.most_common() if count >= 3 * filled[name]]
-    usual = [name for each in STORY_NAMES if (name := find_column(prose or list(words), each))]
-    if usual:
-        return usual + [name for name in STORY_NAMES if name not in names]
+    if usual := [name for name in prose or words if plain_name(name) in STORY_NAMES]:
+        # A list of events says more than the same text as prose.
+        best = max(usual, key=lambda name: any(isinstance(row.fields.get(name), list) for row in sample))
+        beside = column_names(row for row in sample if row.fields.get(best) is not None)
+        return [best, *(name for name in STORY_NAMES if name not in beside)]
     if not prose and len(words) == 1:
         return list(words)
     if not prose:

@@ -15,7 +15,7 @@ DOCUMENT_SUFFIXES = frozenset({".txt", ".md", ".markdown", ".pdf", ".docx"})
 _CONVERTIBLE_SUFFIXES = frozenset({".doc", ".odt", ".rtf", ".xls", ".xlsm", ".ods", ".htm", ".html", ".rst"})
 FORMATS = "CSV, TSV, XLSX, JSON, JSON Lines, Parquet, text (.txt), Markdown, PDF or DOCX"
 
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def input_files(path: Path | str) -> list[Path]:
@@ -47,8 +47,10 @@ def text_lines(file: Path) -> Iterator[str]:
 
 
 def require_unicode(text: str) -> None:
-    if ("\0" in text or not text.isascii()) and _NOT_TEXT.search(text):
+    if not text.isascii() and _SURROGATE.search(text):
         raise StoryError("it is not valid UTF-8 text. Save the file as UTF-8 (in Excel, 'CSV UTF-8').")
+    if "\0" in text:
+        raise StoryError("it holds a NUL character. Remove it, or if the file is UTF-16, save it as UTF-8.")
 
 
 def printable(text: str) -> str:
@@ -60,8 +62,11 @@ def checked_members(file: Path) -> list[zipfile.ZipInfo]:
     """The parts of an XLSX or DOCX file. zipfile never unpacks more than the sizes that are checked here."""
     with zipfile.ZipFile(file) as archive:
         members = archive.infolist()
-    allowed = min(limits.UNPACKED_BYTES, max(limits.PACKING_RATIO * file.stat().st_size, 10 * limits.MEGABYTE))
-    limits.refuse_over(sum(member.file_size for member in members), allowed, "bytes when unpacked")
+    limits.refuse_over(sum(member.file_size for member in members), limits.UNPACKED_BYTES, "bytes when unpacked")
+    for member in members:
+        if member.file_size > 2 * limits.MEGABYTE:
+            ratio = member.file_size // max(member.compress_size, 1)
+            limits.refuse_over(ratio, limits.PACKING_RATIO, "times its packed size when unpacked", "Save a new copy.")
     return members
 
 

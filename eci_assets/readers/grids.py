@@ -4,7 +4,7 @@ import csv
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,19 +29,32 @@ def csv_rows(file: Path, text_column: str | None) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
     separators = "\t,;|" if file.suffix.lower() == ".tsv" else ",;\t|"
     separator = max(separators, key=lambda each: _separator_fit(file, each, text_column))
-    yield from _rows_under_header(_csv_lines(file, separator), text_column)
+    yield from _rows_under_header(_csv_lines(text_lines(file), separator), text_column)
 
 
-def xlsx_sheets(file: Path, text_column: str | None) -> Iterator[Iterator[Row]]:
+@contextmanager
+def xlsx_sheets(file: Path, text_column: str | None) -> Iterator[list[Iterator[Row]]]:
+    """The rows of each visible sheet, the one with the most prose first."""
     import openpyxl
 
     checked_members(file)
     with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which are not read.
         workbook = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
     with closing(workbook):
-        for sheet in workbook.worksheets:
-            if sheet.sheet_state == "visible":
-                yield _rows_under_header(_sheet_lines(sheet), text_column)
+        sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+        if not sheets:
+            raise StoryError("it has no visible sheet. Unhide the one to read.")
+        main = max(sheets, key=_amount_of_prose)
+        sheets.sort(key=lambda sheet: sheet is not main)
+        yield [_rows_under_header(_sheet_lines(sheet), text_column) for sheet in sheets]
+
+
+def _amount_of_prose(sheet: Any) -> tuple[bool, int]:
+    """A sheet of notes has prose too, but no header that names a text."""
+    rows = [line.cells for line in islice(_sheet_lines(sheet), 100)]
+    at = find_header(rows[:_HEADER_WITHIN_ROWS], None)
+    named = at is not None and any(map(names_text, rows[at]))
+    return named, sum(len(cell) for cells in rows for cell in cells if cell.count(" ") >= 3)
 
 
 def _sheet_lines(sheet: Any) -> Iterator[_Line]:
@@ -55,9 +68,9 @@ def _sheet_lines(sheet: Any) -> Iterator[_Line]:
             yield _Line(f"sheet {sheet.title!r}, row {number}", cells)
 
 
-def _csv_lines(file: Path, separator: str) -> Iterator[_Line]:
+def _csv_lines(lines: Iterable[str], separator: str) -> Iterator[_Line]:
     record: list[str] = []
-    reader = csv.reader(_recorded(text_lines(file), record), delimiter=separator, strict=True, skipinitialspace=True)
+    reader = csv.reader(_recorded(lines, record), delimiter=separator, strict=True, skipinitialspace=True)
     while True:
         place = f"line {reader.line_num + 1}"
         record.clear()
@@ -100,7 +113,8 @@ def _separator_fit(file: Path, separator: str, text_column: str | None) -> tuple
     """Whether it gives a header that names a text, and the share of rows that are then as wide as the header."""
     rows: list[list[str]] = []
     with suppress(StoryError):  # A wrong separator can make too many columns. The right one raises again.
-        rows.extend(line.cells for line in islice(_csv_lines(file, separator), _HEADER_WITHIN_ROWS))
+        lines = _csv_lines(islice(text_lines(file), 1000), separator)
+        rows.extend(line.cells for line in islice(lines, _HEADER_WITHIN_ROWS))
     at = find_header(rows, text_column)
     if at is None:
         return False, 0

@@ -14,6 +14,7 @@ _LOWEST_HEADING = 7
 
 
 def markdown_passages(source: str) -> Iterator[Passage]:
+    limits.refuse_over(source.count("\n") + source.count("["), limits.MARKDOWN_LINES_AND_LINKS, "lines and links")
     # The parser drops what lies deeper than maxNesting, so it is given room to show that the limit was passed.
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 5}).enable(["table", "strikethrough"])
     tokens = parser.parse(_FRONT_MATTER.sub("", source))

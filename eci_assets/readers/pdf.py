@@ -19,7 +19,7 @@ from eci_assets.readers.plain_text import plain_blocks
 _PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:page )?\d+(?: ?(?:of|/) ?\d+)?[-– ]*|.*\bpage \d+(?: of \d+)?")
 _NUMBER_AT_AN_END = re.compile(r"^\d+ | \d+(?: of \d+|/\d+)?$")
 _MARGIN = 0.12
-_UNPRINTED_MARGIN = 0.05
+_SMALL_PRINT = 0.85
 _HEADING_SIZE = 1.12
 _PARAGRAPH_GAP = 1.3
 
@@ -28,11 +28,11 @@ def pdf_passages(file: Path) -> Iterator[Passage]:
     lines = _read_lines(file)
     if not lines:
         raise StoryError("it has no text, so it is probably a scan. Run it through OCR first.")
-    lines = _without_furniture(lines) or lines
     faces: Counter[tuple[float, bool]] = Counter()
     for line in lines:
         faces[line.size, line.monospaced] += len(line.text)
     body_size, typewritten = faces.most_common(1)[0][0]
+    lines = _without_furniture(lines, body_size) or lines
 
     def role(line: Line) -> tuple[str, float]:
         if line.size > _HEADING_SIZE * body_size and not SENTENCE_END.search(line.text):
@@ -68,19 +68,18 @@ def _read_lines(file: Path) -> list[Line]:
     return [line for line in map(Line._make, answer["lines"]) if line.text.strip()]
 
 
-def _without_furniture(lines: list[Line]) -> list[Line]:
-    """Page numbers, and lines that stand at the same height in the margin of most pages but for a number."""
+def _without_furniture(lines: list[Line], body_size: float) -> list[Line]:
+    """Drops from the margins page numbers, small print, and lines that most pages repeat at the same height."""
     pages: defaultdict[tuple[str, int], set[int]] = defaultdict(set)
     for line in lines:
         pages[_likeness(line)].add(line.page)
     most = max(2, len({line.page for line in lines}) // 2)
 
     def is_furniture(line: Line) -> bool:
-        if line.margin < _UNPRINTED_MARGIN and not SENTENCE_END.search(line.text):
-            return True
-        return line.margin < _MARGIN and bool(len(pages[_likeness(line)]) >= most or _PAGE_NUMBER.fullmatch(line.text))
+        small = line.size < _SMALL_PRINT * body_size and not SENTENCE_END.search(line.text)
+        return small or len(pages[_likeness(line)]) >= most or _PAGE_NUMBER.fullmatch(line.text) is not None
 
-    return [line for line in lines if not is_furniture(line)]
+    return [line for line in lines if not (line.margin < _MARGIN and is_furniture(line))]
 
 
 def _likeness(line: Line) -> tuple[str, int]:

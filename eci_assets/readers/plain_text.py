@@ -1,6 +1,7 @@
 """Finds the headings, lists and paragraphs of a text that has no markup. The text itself is left as it is."""
 
 import itertools
+import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -26,7 +27,8 @@ _FIELD = re.compile(r"[A-Z][\w ]{1,20}: ")
 _MID_SENTENCE = re.compile(r"(?i)(?:[,;]|\b(?:the|an?|of|to|in|on|at|by|and|or|for|with|from|that|when|mrs?\.|dr\.))$")
 _PAST_TENSE = re.compile(r"(?i)\b(?:\w{2,}ed|was|were|had|fell|broke|lost|hit|struck|ran|went|came|caught|got|took)\b")
 _SECTION = re.compile(r"(?i)[\d. ]*(?:what|where|how|why|lessons)\b")
-_USUAL_WIDTH = 100
+_NARROWEST = 60
+_WIDEST = 100
 
 
 class _Line(NamedTuple):
@@ -43,9 +45,8 @@ def plain_document(text: str) -> Document:
 
 def plain_blocks(text: str) -> list[Block]:
     lines = list(_lines(text))
-    # Without any full stop, a line is a sentence.
     punctuated = any(SENTENCE_END.search(line.text) or _is_entry(line.text) for line in lines)
-    width = min(max(len(line.text) for line in lines), _USUAL_WIDTH) if punctuated else len(text) * 2
+    width = _wrap_width(lines) if punctuated else math.inf  # Without any full stop, a line is a sentence.
     ended = [_ends_block(line, following, width) for line, following in itertools.pairwise(lines)] + [True]
     blocks: list[Block] = []
     in_code = False
@@ -83,6 +84,13 @@ def _lines(text: str) -> Iterator[_Line]:
         previous_end = match.end()
 
 
+def _wrap_width(lines: list[_Line]) -> int:
+    """Short lines that each open with a capital were never wrapped."""
+    longest = max(len(line.text) for line in lines)
+    wrapped = any(line.text[0].islower() for line in lines) or all(line.text.isupper() for line in lines)
+    return min(longest if wrapped else max(longest, _NARROWEST), _WIDEST)
+
+
 def _is_entry(line: str) -> bool:
     return bool(_BULLET.match(line) or CHECKBOX.match(line) or TIMESTAMP.match(line))
 
@@ -92,7 +100,7 @@ def _is_open_entry(line: _Line) -> bool:
     return not _MID_SENTENCE.search(line.text[-10:])
 
 
-def _ends_block(line: _Line, following: _Line, width: int) -> bool:
+def _ends_block(line: _Line, following: _Line, width: float) -> bool:
     """Whether the writer ended the line, and not the wrapping: there was room for the next word."""
     if following.after_gap or _RULE.fullmatch(following.text):
         return True

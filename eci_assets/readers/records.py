@@ -35,7 +35,7 @@ def parquet_rows(file: Path) -> Iterator[Row]:
     import pyarrow.parquet
 
     with pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False) as table:
-        batches = table.iter_batches(batch_size=128, use_threads=False)
+        batches = table.iter_batches(batch_size=32, use_threads=False)
         for number, record in enumerate(record for batch in batches for record in batch.to_pylist()):
             yield record_row(f"row {number}", record)
 

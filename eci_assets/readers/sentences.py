@@ -5,12 +5,14 @@ from itertools import pairwise
 
 from sentencex import segment
 
+from eci_assets.readers import limits
+
 Span = tuple[int, int]
 
-# sentencex takes these words for abbreviations. Matching from the full stop keeps the search fast.
+# sentencex takes these words for abbreviations, and misses "!." before lower case.
 _WORDS_THAT_END = ("me", "ill", "art", "ok", "OK", "fed", "ID", "PA", "May", "miss")
 _AFTER_A_WORD = "|".join(rf"(?<= {word}\.)" for word in _WORDS_THAT_END)
-_FULL_STOP = re.compile(rf"\.(?:{_AFTER_A_WORD}|(?<= no\.)(?=\s+[a-z]))")
+_FULL_STOP = re.compile(rf"\.(?:{_AFTER_A_WORD}|(?<=[!?]\.)|(?<= no\.)(?=\s+[a-z]))")
 # It splits after these, though the sentence goes on: "a 12-in. pipe", "APPROX. 5", "At 4:30p.m. Employee #1".
 _MEASURE = re.compile(r"(?:[\d-] ?(?:in|ft|lbs?|oz|gal|yds?|mph|ppm|psi|deg)|\b(?:sq|cu|dia))\.$")
 _LEAD_IN = re.compile(r"(?i)(?:at|on|by|around|about)\b[^.]{0,60}[ap]\.m\.|\d{1,2}\.|.*\bapprox\.")
@@ -18,6 +20,7 @@ _CLOSED_BRACKET = re.compile(r"(?<=[.!?]\))\s+(?=[A-Z])")
 # It never splits inside quotes or brackets, so one that is left open would swallow whole paragraphs.
 _LONGEST_QUOTE = 400
 _WITHOUT_QUOTES = str.maketrans(dict.fromkeys("\"'`“”‘’«»()[]", " "))
+_WINDOW = limits.EVENT_CHARACTERS + 2_000
 
 
 def sentence_spans(text: str) -> list[Span]:
@@ -35,12 +38,8 @@ def sentence_spans(text: str) -> list[Span]:
 
 def _boundaries(text: str) -> list[Span]:
     spans: list[Span] = []
-    end = 0
-    for piece in segment("en", text):
-        if not (sentence := piece.strip()):
-            continue
-        start = text.index(sentence, end)
-        end = start + len(sentence)
+    for start, end in _segments(text):
+        sentence = text[start:end]
         if len(sentence) > _LONGEST_QUOTE or ")" in sentence:
             spans += [(start + first, start + last) for first, last in _parts(sentence)]
         else:
@@ -48,13 +47,28 @@ def _boundaries(text: str) -> list[Span]:
     return spans
 
 
+def _segments(text: str) -> list[Span]:
+    """A window at a time, since sentencex takes quadratic time on some runs of quotes."""
+    spans: list[Span] = []
+    position = 0
+    while position < len(text):
+        stop = position + _WINDOW
+        found = []
+        end = position
+        for piece in filter(None, map(str.strip, segment("en", text[position:stop]))):
+            start = text.index(piece, end)
+            end = start + len(piece)
+            found.append((start, end))
+        # The window may have cut its last sentence, so the next one starts there.
+        position = found.pop()[0] if stop < len(text) and found and found[-1][0] > position else stop
+        spans += found
+    return spans
+
+
 def _parts(sentence: str) -> list[Span]:
     cuts = [match.span() for match in _CLOSED_BRACKET.finditer(sentence)]
     if len(sentence) > _LONGEST_QUOTE:
-        unquoted = sentence.translate(_WITHOUT_QUOTES)
-        end = 0
-        for piece in filter(None, map(str.strip, segment("en", unquoted))):
-            end = unquoted.index(piece, end) + len(piece)
+        for _, end in _segments(sentence.translate(_WITHOUT_QUOTES)):
             if gap := re.match(r"\S{0,3}?(\s+)\S", sentence[end : end + 50]):
                 cuts.append((end + gap.start(1), end + gap.end(1)))
     edges = [(0, 0), *sorted(set(cuts)), (len(sentence), 0)]

@@ -35,7 +35,7 @@ def table_of(rows: Iterable[Row], text_column: str | None) -> Table:
     rows = iter(rows)
     first = list(islice(rows, _SAMPLE_ROWS))
     if not first:
-        raise NoTextColumnError("it is empty. Check that it is the right file.")
+        raise NoTextColumnError("it is empty, or has only a header. Check that it is the right file.")
     sample = [row for row in first if not row.problem]
     if not sample:
         raise StoryError(f"no row can be read, starting with {first[0].place}: {first[0].problem}")
@@ -43,7 +43,7 @@ def table_of(rows: Iterable[Row], text_column: str | None) -> Table:
 
 
 def read_tables(file: Path, text_column: str | None) -> Iterator[Table]:
-    """One table, or those sheets of a workbook that have a text column."""
+    """One table, or those sheets of a workbook that have the text column."""
     suffix = file.suffix.lower()
     if suffix == ".xlsx":
         yield from _sheets_with_text(file, text_column)
@@ -58,18 +58,21 @@ def read_tables(file: Path, text_column: str | None) -> Iterator[Table]:
 
 
 def _sheets_with_text(file: Path, text_column: str | None) -> Iterator[Table]:
+    """Unless it is named, the first sheet decides the text column."""
     reasons = []
-    found = False
-    for rows in xlsx_sheets(file, text_column):
-        try:
-            table = table_of(rows, text_column)
-        except NoTextColumnError as error:
-            reasons.append(str(error))
-        else:
-            found = True
-            yield table
-    if not found:
-        raise StoryError(max(reasons, key=len, default="it has no visible sheet. Unhide the one to read."))
+    with xlsx_sheets(file, text_column) as sheets:
+        for rows in sheets:
+            try:
+                table = table_of(rows, text_column)
+            except NoTextColumnError as error:
+                if text_column is None:
+                    raise
+                reasons.append(error)
+            else:
+                text_column = text_column or table.text_columns[0]
+                yield table
+    if len(reasons) == len(sheets):
+        raise reasons[0]
 
 
 def _separated_stories(file: Path) -> Iterator[Row]:
