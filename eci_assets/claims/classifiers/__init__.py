@@ -1,0 +1,1 @@
+"""The sentence classifiers of Kohli et al. (2022), which the extractor goes past."""
