@@ -13,7 +13,7 @@ from benchmarks.harness import Row, data_folder
 from eci_assets.pipeline.corpus_chunks import chunks
 from eci_assets.readers.corpus import read_corpus
 from eci_assets.synthetic_control.anonymize import anonymize, anonymize_events
-from eci_assets.synthetic_control.bm25 import SparseRetriever
+from eci_assets.synthetic_control.bm25 import Retriever, SparseRetriever
 from eci_assets.synthetic_control.bm25_segment import Segment
 from eci_assets.synthetic_control.bm25_weights import weigh_terms
 from eci_assets.synthetic_control.words import words
@@ -47,7 +47,7 @@ def bm25s_index(tokens: Any) -> Any:
     return index
 
 
-def against_bm25s(work: str, ours: SparseRetriever, theirs: Any, queries: Sequence[str], repeats: int) -> list[Row]:
+def against_bm25s(work: str, ours: Retriever, theirs: Any, queries: Sequence[str], repeats: int) -> list[Row]:
     """Both go from the text of the queries to arrays of documents. bm25s's compiling is not counted."""
 
     def times(batch: Sequence[str]) -> list[float]:

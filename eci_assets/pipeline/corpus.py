@@ -31,7 +31,7 @@ class Corpus:
         self._chunk_files = chunk_files
         self._terms = terms
         self._retriever_name = retriever
-        self._segments, doc_ids = zip(*map(map_segment, index_files), strict=True)
+        self.segments, doc_ids = zip(*map(map_segment, index_files), strict=True)
         self._doc_ids = pa.concat_arrays(doc_ids)
         self._firsts = np.cumsum([0, *map(len, doc_ids)])
 
@@ -40,7 +40,7 @@ class Corpus:
         doc_ids = self._doc_ids.to_numpy()
         return [
             list(zip(doc_ids[numbers].tolist(), scores.tolist(), strict=True))
-            for numbers, scores in self._retriever.search(queries, k)
+            for numbers, scores in self.retriever.search(queries, k)
         ]
 
     def documents(self, doc_ids: Sequence[int]) -> list[str]:
@@ -55,9 +55,9 @@ class Corpus:
         return [found[doc_id] for doc_id in doc_ids]
 
     @cached_property
-    def _retriever(self) -> Retriever:
+    def retriever(self) -> Retriever:
         if self._retriever_name == "sparse":
-            return SparseRetriever(self._segments, self._terms)
+            return SparseRetriever(self.segments, self._terms)
         texts = (text for file in self._chunk_files for text in read_column(file, "anonymized_text").to_pylist())
         return RankBm25Retriever(texts, self._terms)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from eci_assets.synthetic_control.cast import DETERMINERS, RELATIONS, Cast, Mention
+from eci_assets.synthetic_control.cast import DETERMINERS, RELATIONS, TITLES, Cast, Mention
 
 # Stands between events while they are read as one text. No rule reaches across it.
 _EVENT_BREAK = "\x1e"
@@ -14,6 +14,7 @@ _CALLING = re.compile(r"\b[Aa]n? (?:[a-z]+ ){0,2}[a-z]+(?<! was)(?<! is)( called
 _SENTENCE_START = re.compile(r"(?:^|[.!?\n\x1e][\"'”’]?)\s*[\"'“‘(]?$|[\"“]$")
 _APPOSITIONS = tuple(f" {relation}, " for relation in RELATIONS)
 _SIZES = frozenset(["little", "big", "old", "young", "poor"])
+_TELLING_WORDS = DETERMINERS | RELATIONS | _SIZES | TITLES.keys() | {"named", "called", "is", "was"}
 
 
 def anonymize(text: str) -> str:
@@ -54,6 +55,8 @@ def _edits(text: str) -> Iterator[tuple[int, int, str]]:
 def _rewrite(text: str, mention: Mention, stand_in: str, done: int) -> tuple[int, str]:
     """Where the words to replace begin, at `done` or later, and what replaces them."""
     start, before = mention.start, mention.before.lower()
+    if before and before not in _TELLING_WORDS:
+        return start, stand_in
     earliest = max(done, start - _CONTEXT)
     if not before:
         if text.startswith((",", ".", "!"), mention.end) and text.endswith(_APPOSITIONS, earliest, start):

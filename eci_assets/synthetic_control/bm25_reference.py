@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from rank_bm25 import BM25Okapi
 
-from eci_assets.synthetic_control.bm25 import Ranking
+from eci_assets.synthetic_control.bm25_best import Ranking
 from eci_assets.synthetic_control.bm25_weights import K1, B
 from eci_assets.synthetic_control.words import words
 

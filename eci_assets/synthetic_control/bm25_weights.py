@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from eci_assets.synthetic_control.bm25_segment import Integers, Segment
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]
 
 K1 = 1.5
 B = 0.75
 EPSILON = 0.25
 TINY_CORPUS = 50
-# Okapi gives a word in exactly half the documents no weight. This much finds them and leaves the ranking alone.
-LEAST_IDF = 1e-8
+# Okapi gives a word in exactly half the documents no weight. This much is enough to find them.
+LEAST_IDF = 1e-4
 
 
 def inverse_document_frequencies(frequencies: Integers, documents: int) -> Floats:

@@ -29,6 +29,8 @@ TITLES = {
 }
 _ABBREVIATIONS = frozenset(["mr", "mrs", "ms", "dr", "prof", "st", "mt", "ft"])
 _NEVER_NAMES = frozenset(word.title() for word in _LISTS["opener"] | TITLES.keys() | _ABBREVIATIONS)
+_PLACE_PREFIXES = frozenset(map(str.title, _LISTS["place prefix"]))
+_PLACE_SUFFIXES = frozenset(map(str.title, _LISTS["place suffix"]))
 _LOWER_CASE_NAMES = frozenset(_NAMES)
 _BEFORE_OBJECTS = frozenset(["with", "for", "told", "asked", "gave", "named", "said"])
 _BEFORE_PLACES = DETERMINERS | _LISTS["place prefix"] | {"in", "at", "on", "of", "to", "from", "near", "last", "next"}
@@ -71,12 +73,6 @@ class Mention:
         return self.after in _VERBS or self.after == "'s" or (self.after.endswith("ed") and len(self.after) > 4)
 
     @property
-    def is_place(self) -> bool:
-        return (self.before.istitle() and self.before.lower() in _LISTS["place prefix"]) or (
-            self.after.istitle() and self.after.lower() in _LISTS["place suffix"]
-        )
-
-    @property
     def has_surname(self) -> bool:
         return self.after.istitle() and self.after.isalpha() and self.after not in _NEVER_NAMES and len(self.after) > 1
 
@@ -103,18 +99,21 @@ class Cast:
         """Every use of a name as a name, in order, with its stand-in."""
         for mention in self._suspects:
             name = mention.word.lower()
-            if name in self._stand_ins and not mention.is_place and self._is_used_as_name(mention, name):
+            if name in self._stand_ins and self._is_used_as_name(mention, name):
                 yield mention, self._stand_ins[name]
 
     def _mentions(self, suspects: Set[str]) -> Iterator[Mention]:
+        """Leaves out parts of places, as in "San Diego" and "Logan Airport"."""
         start = -1
         for word in filter(suspects.__contains__, self._words):
             start = self._blanked.find(f" {word} ", start + 1)
-            yield Mention(self._text, self._blanked, word, start)
+            mention = Mention(self._text, self._blanked, word, start)
+            if mention.before not in _PLACE_PREFIXES and mention.after not in _PLACE_SUFFIXES:
+                yield mention
 
     def _learn(self, mention: Mention) -> None:
         name = mention.word.lower()
-        if len(name) < 2 or not name.isalpha() or (name == mention.word and name not in _NAMES) or mention.is_place:
+        if len(name) < 2 or not name.isalpha() or (name == mention.word and name not in _NAMES):
             return
         stand_in = mention.title or self._introduced_as(mention)
         if not stand_in and (name in _NAMES or self._shows_a_name(mention, name)):

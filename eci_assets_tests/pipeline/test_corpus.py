@@ -73,7 +73,7 @@ def test_both_retrievers_agree(build, small_chunks):
     assert [len(found) for found in sparse] == [20, 20, 0]
     for ours, theirs in zip(sparse, reference, strict=True):
         assert list(dict(ours)) == list(dict(theirs))
-        assert dict(ours) == pytest.approx(dict(theirs))
+        assert dict(ours) == pytest.approx(dict(theirs), abs=1e-4)
 
 
 @pytest.mark.parametrize("place", [0, 1000, 2000])

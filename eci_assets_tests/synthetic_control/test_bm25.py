@@ -35,8 +35,8 @@ def assert_ranks_as_okapi(texts, queries, k, size):
         expected = okapi.get_scores(words(query))
         matches = sum(not set(words(query)).isdisjoint(counts) for counts in okapi.doc_freqs)
         assert len(set(numbers)) == len(numbers) == min(k, matches)
-        assert scores == pytest.approx(expected[numbers], abs=1e-6)
-        assert scores == pytest.approx(np.sort(expected)[::-1][: len(scores)], abs=1e-6)
+        assert scores == pytest.approx(expected[numbers], rel=1e-6, abs=3e-4)
+        assert scores == pytest.approx(np.sort(expected)[::-1][: len(scores)], rel=1e-6, abs=3e-4)
 
 
 @given(st.integers(0, 10**6), st.sampled_from([1, 3, 20, 500]), st.sampled_from([17, 90, 1000]))
@@ -91,6 +91,12 @@ def test_queries_that_match_nothing():
     retriever = index(["a dog ran", "a cat sat"])
     assert retriever.search([], 5) == []
     assert [len(numbers) for numbers, _ in retriever.search(["", "zebra", "?!", "cat"], 5)] == [0, 0, 0, 1]
+
+
+def test_scores_past_single_precision_are_still_exact():
+    retriever = index([*zipf_texts(random.Random(0), 99), "a b b c"])
+    once, many_times = retriever.search(["a b", "a b " * 101], 1)
+    assert many_times[1][0] == 101 * once[1][0] > bm25.SINGLE_PRECISION_SCORE
 
 
 def test_large_counts_do_not_overflow():
