@@ -10,11 +10,12 @@ from eci_assets.readers import limits
 Span = tuple[int, int]
 
 # sentencex takes these words for abbreviations, and misses "!." before lower case.
-_WORDS_THAT_END = ("me", "ill", "art", "ok", "OK", "fed", "ID", "PA", "May", "miss")
-_AFTER_A_WORD = "|".join(rf"(?<= {word}\.)" for word in _WORDS_THAT_END)
-_FULL_STOP = re.compile(rf"\.(?:{_AFTER_A_WORD}|(?<=[!?]\.)|(?<= no\.)(?=\s+[a-z]))")
+_WORDS_THAT_END = ("me", "ME", "ill", "art", "ok", "OK", "fed", "ID", "PA", "May", "miss")
+_AFTER_A_WORD = "|".join(rf"(?<=\s{word}\.)" for word in _WORDS_THAT_END)
+_FULL_STOP = re.compile(rf"\.(?:{_AFTER_A_WORD}|(?<=[!?]\.)|(?<=\sno\.)(?=\s+[a-z]))")
 # It splits after these, though the sentence goes on: "a 12-in. pipe", "APPROX. 5", "At 4:30p.m. Employee #1".
-_MEASURE = re.compile(r"(?:[\d-] ?(?:in|ft|lbs?|oz|gal|yds?|mph|ppm|psi|deg)|\b(?:sq|cu|dia))\.$")
+_MEASURE = re.compile(r"(?i)(?:[\d-] ?(?:in|ft|lbs?|oz|gal|yds?|mph|ppm|psi|deg)|\b(?:sq|cu|dia))\.$")
+_GOING_ON_IN_CAPITALS = ("FROM ", "TO ", "ONTO ", "ABOVE ", "BELOW ", "BY ", "OF ", "LONG", "WIDE", "HIGH", "DEEP")
 _LEAD_IN = re.compile(r"(?i)(?:at|on|by|around|about)\b[^.]{0,60}[ap]\.m\.|\d{1,2}\.|.*\bapprox\.")
 _CLOSED_BRACKET = re.compile(r"(?<=[.!?]\))\s+(?=[A-Z])")
 # It never splits inside quotes or brackets, so one that is left open would swallow whole paragraphs.
@@ -93,6 +94,7 @@ def _masked(text: str) -> str:
 
 
 def _continues(previous: str, sentence: str) -> bool:
-    if not sentence[0].isupper() and (_MEASURE.search(previous[-8:]) or not any(map(str.isalnum, sentence))):
+    goes_on = not sentence[0].isupper() or sentence.startswith(_GOING_ON_IN_CAPITALS)
+    if goes_on and (_MEASURE.search(previous[-8:]) or not any(map(str.isalnum, sentence))):
         return True
     return previous[-2:-1] in "mMxX0123456789" and _LEAD_IN.fullmatch(previous) is not None

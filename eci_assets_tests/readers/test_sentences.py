@@ -13,6 +13,7 @@ from eci_assets.readers.sentences import sentence_spans
         ["At 12:20 p.m. on May 3, Employee #1 fell.", "He was found at 3 p.m.", "Help came."],
         ["At 4:30p.m. Employee #1 left.", "It rained."],
         ["AT 12:20 P.M. THE PUMP FAILED.", "APPROX. 5 TONS LEAKED.", "MR. LEE LEFT."],
+        ["HE FELL 20-25 FT. FROM THE ROOF.", "HE SAW ME.", "HELP CAME."],
         ["The cable was\nfrayed.", "It\r\nbroke."],
         ["We won!.", "tom went home.", "he said no.", "we left."],
         ["A 12-in. pipe hit a 4-ft. post.", "It bent."],
