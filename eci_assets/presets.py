@@ -10,6 +10,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "judge": {"model": "google/flan-t5-small"},
         "writer": {"model": "google/flan-t5-small"},
         "retrieval": {"candidates": 30},
+        "filtering": {"local_judge_threshold": 0.3},
         "inverter": {"steps": 2, "beam": 1},
         "verdict": {"reader": "small"},
         "claims": {"adapter": "small"},

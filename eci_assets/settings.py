@@ -74,6 +74,8 @@ class Filtering(Section):
     max_donors: PositiveInt = 5
     # Off, every candidate that passes the cosine filter is judged.
     lazy: bool = True
+    # A local judge says yes above this probability. The smallest T5 rarely reaches a half.
+    local_judge_threshold: float = Field(0.5, gt=0, lt=1)
 
 
 class Estimation(Section):
@@ -109,6 +111,10 @@ class Settings(Section):
     # The address of a Dask scheduler.
     cluster: str | None = None
 
+    @property
+    def is_hosted(self) -> bool:
+        return any(role.provider != "local" for role in (self.embedder, self.judge, self.writer))
+
 
 def load_settings(*layers: Mapping[str, Any]) -> Settings:
     """Later layers win. The last `preset` that one of them names lies under them all."""
@@ -128,6 +134,20 @@ def load_settings(*layers: Mapping[str, Any]) -> Settings:
     if settings.input.stories is None and settings.input.corpus is None:
         return settings.model_copy(update={"input": settings.input.model_copy(update={"corpus": CORPUS})})
     return settings
+
+
+def departures(settings: Settings) -> dict[str, Any]:
+    """The layer that gives these settings again, whatever the lake: their preset, and what differs from it."""
+
+    def differing(given: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any]:
+        changed = {name: value for name, value in given.items() if value != usual.get(name)}
+        return {
+            name: differing(value, usual[name]) if isinstance(usual.get(name), dict) else value
+            for name, value in changed.items()
+        }
+
+    usual = load_settings({"preset": settings.preset}).model_dump(mode="json")
+    return {"preset": settings.preset, **differing(settings.model_dump(mode="json", exclude={"lake"}), usual)}
 
 
 def read_config(path: Path) -> dict[str, Any]:

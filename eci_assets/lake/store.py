@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -91,6 +91,12 @@ class Lake:
 
     def catalog_is_current(self, manifest: Manifest) -> bool:
         return manifest.root == str(self.root) and (self.root / "eci.duckdb").exists()
+
+    def follow_move(self) -> None:
+        """Point the catalog of a moved lake at its new place, unless a run is about to or the lake is read-only."""
+        if not self.catalog_is_current(self.manifest):
+            with suppress(OSError), FileLock(self.root / "writer.lock", blocking=False):
+                self.publish(self.manifest)
 
     def connect(self) -> "duckdb.DuckDBPyConnection":
         """The current tables, for reading."""

@@ -40,6 +40,11 @@ class Models:
         if "cache" in vars(self):
             self.cache.close()
 
+    def check_ready(self) -> None:
+        """Meet a missing key, extra or checkpoint before the first call is paid for."""
+        for role in ("embedder", "judge", "writer", "inverter"):
+            getattr(self, role)
+
     def load(self, name: object, make: Callable[[], Loaded]) -> Loaded:
         """Load a model once, however many stages and runs share these models."""
         if name not in self._loaded:
@@ -90,7 +95,7 @@ class Models:
         if role.provider == "local":
             from eci_assets.models.local.judge import LocalJudge
 
-            return LocalJudge(self.t5(role.model), self.sentence_embedder)
+            return LocalJudge(self.t5(role.model), self.sentence_embedder, self.settings.filtering.local_judge_threshold)
         from eci_assets.models.hosted.judge import HostedJudge
 
         return HostedJudge(role, self.client)

@@ -3,7 +3,7 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -22,7 +22,7 @@ from eci_assets.pipeline.batches import Answer, answer_batch, story_batches
 from eci_assets.pipeline.stage import Built, Stage, StoryStage, WholeStage, Work
 from eci_assets.progress import progress
 from eci_assets.readers.stories import Reading, read_stories
-from eci_assets.settings import Settings
+from eci_assets.settings import Settings, departures
 from eci_assets.story import Story
 
 Kept = TypeVar("Kept")
@@ -49,7 +49,7 @@ class Run:
     ) -> None:
         self.settings = settings
         self.lake = Lake(settings.lake)
-        self.models = models or Models(settings, self.lake.root / "cache" / "answers.sqlite")
+        self.models = models or Models(settings, cache_path(settings))
         self.tallies: dict[str, Tally] = defaultdict(Tally)
         self.fingerprints: dict[str, str] = {}
         self._given = reading
@@ -88,6 +88,10 @@ class Run:
         if name not in self._kept:
             self._kept[name] = make()
         return self._kept[name]
+
+    def closing(self, resource: AbstractContextManager[Kept]) -> Kept:
+        """Close something when the run ends."""
+        return self._exit.enter_context(resource)
 
     def fingerprint(self, stage: Stage) -> str:
         """Changes whenever the stage would give other rows for the same story."""
@@ -138,7 +142,7 @@ class Run:
         visit = (stage.name, 0 if stories is None else hash(tuple(story.key for story in stories)))
         if visit not in self._settled:
             for dep in stage.deps:
-                self.materialize(dep, stories if isinstance(stage, StoryStage) else None)
+                self.materialize(dep, stories)
             started, before = time.perf_counter(), self.models.usage.copy()
             try:
                 if isinstance(stage, StoryStage):
@@ -227,9 +231,13 @@ class Run:
         before = self.lake.manifest
         after = before.with_table(stage.name, entry)
         if stage.name == "stories":
-            after.settings = self.settings.model_dump(mode="json", exclude={"lake"})
+            after.settings = departures(self.settings)
         if after != before or not self.lake.catalog_is_current(before):
             self.lake.publish(after)
+
+
+def cache_path(settings: Settings) -> Path:
+    return settings.lake / "cache" / "answers.sqlite"
 
 
 def _fingerprinted_deps(stage: Stage) -> list[Stage]:

@@ -1,0 +1,93 @@
+"""The stages of the default verdict."""
+
+from collections.abc import Sequence
+
+from eci_assets.digest import digest
+from eci_assets.lake.table import Row
+from eci_assets.lake.tables import verdicts as tables
+from eci_assets.pipeline.estimands import ESTIMANDS
+from eci_assets.pipeline.outcomes import OUTCOMES, outcomes_of
+from eci_assets.pipeline.run import Run
+from eci_assets.pipeline.stage import StoryStage, Work
+from eci_assets.verdict import fitted
+from eci_assets.verdict.calibration import Calibration, Evidence
+from eci_assets.verdict.outcomes import Outcome
+
+
+def evidence_of(run: Run, work: Work) -> list[tuple[Outcome, Evidence]]:
+    log_odds = {(row["cause_idx"], row["effect_idx"]): row["log_odds"] for row in work.rows[READINGS.name]}
+    # The calibration knows only the outcome model's scale, so the paper's literal effect gets no weight.
+    counted = work.rows[ESTIMANDS.name] if run.settings.estimation.effect == "outcome_model" else []
+    effects = {(row["cause_idx"], row["effect_idx"]): row["effect"] for row in counted}
+    found = []
+    for outcome in outcomes_of(work):
+        if pairs := [(cause_idx, outcome.effect_idx) for cause_idx in outcome.cause_indices]:
+            found.append((outcome, Evidence([log_odds[pair] for pair in pairs], [effects.get(pair) for pair in pairs])))
+    return found
+
+
+def _reader_identity(run: Run) -> str:
+    reader = run.settings.verdict.reader
+    return run.keep("reader", lambda: digest(fitted.identity(reader, fitted.READER), run.settings.hardware.precision))
+
+
+def reader_log_odds(run: Run, questions: Sequence[tuple[Sequence[str], str]]) -> list[list[float]]:
+    def read(unanswered: list[tuple[Sequence[str], str]]) -> list[list[float]]:
+        from eci_assets.verdict.reader import Reader
+
+        adapter = fitted.part(run.settings.verdict.reader, fitted.READER)
+        return run.models.load(identity, lambda: Reader.load(adapter, run.settings.hardware)).read(unanswered)
+
+    identity = _reader_identity(run)
+    return run.models.cache.through_json(identity, questions, read)
+
+
+def _reading_rows(run: Run, batch: Sequence[Work]) -> list[list[Row]]:
+    asked = [(place, one) for place, work in enumerate(batch) for one in outcomes_of(work) if one.cause_indices]
+    questions = [(batch[place].story.events[one.first_cause_idx : one.effect_idx], one.text) for place, one in asked]
+    rows: list[list[Row]] = [[] for _ in batch]
+    answers = reader_log_odds(run, questions)
+    for (place, outcome), answer in zip(asked, answers, strict=True):
+        rows[place] += [
+            {"cause_idx": cause_idx, "effect_idx": outcome.effect_idx, "log_odds": log_odds}
+            for cause_idx, log_odds in zip(outcome.cause_indices, answer, strict=True)
+        ]
+    return rows
+
+
+def _verdict_rows(run: Run, batch: Sequence[Work]) -> list[list[Row]]:
+    calibration = Calibration.load(fitted.part(run.settings.verdict.reader, fitted.CALIBRATION))
+
+    def rows(outcome: Outcome, evidence: Evidence) -> list[Row]:
+        parts, probabilities = calibration.contributions(evidence), calibration.probabilities(evidence).tolist()
+        return [
+            {
+                "cause_idx": cause_idx,
+                "effect_idx": outcome.effect_idx,
+                "probability": probabilities[place],
+                "is_cause": probabilities[place] >= calibration.threshold,
+                **{f"from_{part}": float(values[place]) for part, values in parts.items()},
+            }
+            for place, cause_idx in enumerate(outcome.cause_indices)
+        ]
+
+    return [[row for found in evidence_of(run, work) for row in rows(*found)] for work in batch]
+
+
+READINGS = StoryStage(
+    table=tables.READINGS,
+    group="verdict",
+    description="What a trained reader of the whole story makes of each candidate cause.",
+    deps=(OUTCOMES,),
+    reads=_reader_identity,
+    compute=_reading_rows,
+)
+
+VERDICTS = StoryStage(
+    table=tables.VERDICTS,
+    group="verdict",
+    description="Each pair's calibrated probability, from the reader, the twins and position, with each one's part.",
+    deps=(OUTCOMES, ESTIMANDS, READINGS),
+    reads=lambda run: fitted.identity(run.settings.verdict.reader, fitted.CALIBRATION),
+    compute=_verdict_rows,
+)

@@ -1,0 +1,50 @@
+"""The logistic model that turns the reader's score, the twins' effect and position into a probability."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eci_assets.section import Section
+
+PARTS = ("reader", "twins", "position")
+
+Floats = NDArray[np.float64]
+
+
+class Evidence(NamedTuple):
+    """What is known of each candidate cause of one outcome, in the story's order. No twin is an effect of None."""
+
+    log_odds: Sequence[float]
+    effects: Sequence[float | None]
+
+    def features(self) -> dict[str, Floats]:
+        log_odds = np.array(self.log_odds)
+        distance = np.arange(len(log_odds), 0, -1)
+        return {
+            # People name the best cause there is, so an event's standing among the others counts too.
+            "reader": np.stack([log_odds, log_odds - np.logaddexp.reduce(log_odds)], axis=1),
+            "twins": np.array([[effect or 0.0] for effect in self.effects]),
+            "position": (1 / distance)[:, None],
+        }
+
+
+class Calibration(Section):
+    weights: dict[str, list[float]]
+    base_rate: float
+    threshold: float
+
+    @classmethod
+    def load(cls, path: Path) -> "Calibration":
+        return cls.model_validate_json(path.read_bytes())
+
+    def contributions(self, evidence: Evidence) -> dict[str, Floats]:
+        """Each part of each pair's log-odds."""
+        features = evidence.features()
+        parts = {part: features[part] @ weights for part, weights in self.weights.items()}
+        return parts | {"base_rate": np.full(len(evidence.log_odds), self.base_rate)}
+
+    def probabilities(self, evidence: Evidence) -> Floats:
+        return np.asarray(1 / (1 + np.exp(-np.sum(list(self.contributions(evidence).values()), axis=0))))
