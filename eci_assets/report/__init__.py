@@ -1,0 +1,1 @@
+"""What analysts read: the recurring causes, the offline page and the exports."""
