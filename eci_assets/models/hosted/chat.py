@@ -4,14 +4,18 @@ import json
 import math
 from collections.abc import Sequence
 from functools import partial
+from itertools import starmap
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StrictBool, StringConstraints, ValidationError
 
+from eci_assets.lake.cache import Cache
 from eci_assets.models.hosted.budget import estimated_tokens
 from eci_assets.models.hosted.client import Call, Client
 from eci_assets.models.hosted.faults import Malformed, Refused, Truncated
 from eci_assets.models.hosted.prompts import Prompt
+from eci_assets.models.hosted.server import server_name
+from eci_assets.models.hosted.settings import HostedSettings
 from eci_assets.settings import Role
 
 # A model's hidden reasoning counts against the reply's limit.
@@ -58,17 +62,22 @@ def prompt_tokens(prompt: Prompt) -> int:
     return estimated_tokens(prompt.system + prompt.user) + prompt.reply_tokens // 4
 
 
+def cache_key(role: Role, settings: HostedSettings, prompt: Prompt) -> bytes:
+    return Cache.key(server_name(role), (prompt, settings.temperature, settings.reasoning_effort))
+
+
 class Chat:
     def __init__(self, role: Role, client: Client) -> None:
+        self._role = role
         self._client = client
         self._server = client.server(role)
         self._sampling = client.settings.model_dump(include={"temperature", "reasoning_effort"})
 
     def ask(self, prompts: Sequence[Prompt]) -> list[Any]:
         """For each prompt, the probability of yes or the list of events."""
-        requests = [(prompt, self._sampling) for prompt in prompts]
+        keys = [cache_key(self._role, self._client.settings, prompt) for prompt in prompts]
         answers = self._client.answers(
-            self._server, requests, lambda missing: [self._call(key, prompt) for key, (prompt, _) in missing.items()]
+            self._server, keys, prompts, lambda missing: list(starmap(self._call, missing.items()))
         )
         return [json.loads(answer) for answer in answers]
 

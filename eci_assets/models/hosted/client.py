@@ -83,10 +83,13 @@ class Client:
         return self._servers[role]
 
     def answers(
-        self, server: Server, requests: Sequence[Request], plan: Callable[[dict[bytes, Request]], Sequence[Call]]
+        self,
+        server: Server,
+        keys: Sequence[bytes],
+        requests: Sequence[Request],
+        plan: Callable[[dict[bytes, Request]], Sequence[Call]],
     ) -> list[bytes]:
         """Each request's answer. `plan` turns the distinct unanswered requests, by key, into calls."""
-        keys = [self._cache.key(str(server), request) for request in requests]
         distinct = dict(zip(keys, requests, strict=True))
         with self._one_batch_at_a_time:
             self._raise_failure(keys)

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from eci_assets.errors import EciError
+from eci_assets.lake.cache import Cache
 from eci_assets.models.hosted.budget import estimated_tokens
 from eci_assets.models.hosted.client import Call, Client
 from eci_assets.models.hosted.faults import Malformed
@@ -42,7 +43,9 @@ class HostedEmbedder:
             return np.empty((0, 0), np.float32)
         # The API rejects an empty text.
         split = [list(_parts(text.strip() or ".", self._client.settings.embedding_bytes)) for text in texts]
-        stored = self._client.answers(self._server, [part for parts in split for part in parts], self._calls)
+        sent = [part for parts in split for part in parts]
+        keys = [Cache.key(str(self._server), part) for part in sent]
+        stored = self._client.answers(self._server, keys, sent, self._calls)
         if len(set(map(len, stored))) > 1:
             raise EciError(
                 f"{self._server} has given vectors of different sizes, so the model behind that name has changed. "

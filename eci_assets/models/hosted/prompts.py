@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from eci_assets.models.hosted.budget import estimated_tokens
 
 MAX_EVENTS = 5
+MAX_EVENT_WORDS = 14
 _SUMMARIZED_CHARACTERS = 24_000
 _ANONYMIZED_TOGETHER = 20
 
@@ -42,8 +43,8 @@ def agree(events: Sequence[str], question: str) -> Prompt:
 
 def summarize(document: str) -> Prompt:
     task = (
-        f'Retell "document" as its main events, earliest first: at most {MAX_EVENTS}, each one sentence of under '
-        "15 words. Keep the names, and keep who acted, where, why and with what result."
+        f'Retell "document" as its main events, earliest first: at most {MAX_EVENTS}, each one sentence of up to '
+        f"{MAX_EVENT_WORDS} words. Keep the names, and keep who acted, where, why and with what result."
     )
     return _list_of_events(task, {"document": document[:_SUMMARIZED_CHARACTERS]}, 1, MAX_EVENTS, reply_tokens=300)
 

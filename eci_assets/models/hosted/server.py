@@ -31,13 +31,23 @@ _SHORTEST_REAL_KEY = 16
 _QUOTED_CHARACTERS = 300
 
 
+def server_name(role: Role) -> str:
+    """What answers are cached under. Some servers ignore the model's name, so the address counts too."""
+    return f"{role.model} at {_address(role)}"
+
+
+def _address(role: Role) -> str:
+    try:
+        return role.base_url or checked_address(default_address())
+    except ValueError as error:
+        raise EciError(f"OPENAI_BASE_URL cannot be used: {error}.") from None
+
+
 class Server:
     def __init__(self, role: Role, timeout_seconds: float) -> None:
         self.model = role.model
-        try:
-            self.address = role.base_url or checked_address(default_address())
-        except ValueError as error:
-            raise EciError(f"OPENAI_BASE_URL cannot be used: {error}.") from None
+        self.address = _address(role)
+        self._name = server_name(role)
         # OPENAI_API_KEY belongs to the default server. Another gets it only if its role asks for it.
         self._variable = role.api_key_env or ("OPENAI_API_KEY" if self.address == default_address() else None)
         self._key = os.environ.get(self._variable, "").strip() if self._variable else ""
@@ -53,7 +63,7 @@ class Server:
         self.unsupported: frozenset[str] = frozenset()
 
     def __str__(self) -> str:
-        return f"{self.model} at {self.address}"
+        return self._name
 
     def post(self, path: str, body: dict[str, Any]) -> str:
         """The reply's text. Raises `EciError` or one of the faults, none of which holds the key."""

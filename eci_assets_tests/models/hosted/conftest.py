@@ -28,3 +28,12 @@ def new_run(tmp_path):
     yield make
     for models in made:
         models.close()
+
+
+@pytest.fixture(scope="session")
+def checkpoints(tmp_path_factory):
+    """The `inverter` settings that name a tiny Vec2Text model."""
+    pytest.importorskip("vec2text", reason="the vec2text extra is not installed")
+    from eci_assets_tests.models.hosted.tiny_corrector import train
+
+    return train(tmp_path_factory.mktemp("vec2text"))
