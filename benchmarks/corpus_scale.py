@@ -65,8 +65,8 @@ def _build(settings: Settings) -> tuple[float, float]:
 
 
 def build(settings: Settings) -> tuple[float, float]:
-    """Seconds and peak megabytes, in a process of its own."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+    """Seconds and peak megabytes, in a process of its own. A spawned one would inherit this one's peak."""
+    with ProcessPoolExecutor(1, get_context("forkserver")) as pool:
         return pool.submit(_build, settings).result()
 
 

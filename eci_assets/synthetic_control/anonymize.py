@@ -9,7 +9,7 @@ from eci_assets.synthetic_control.cast import DETERMINERS, RELATIONS, TITLES, Ca
 _EVENT_BREAK = "\x1e"
 _CONTEXT = 40
 # Words that say no more once the name is gone: "a boy named Tim" is "a boy".
-_NAMING = re.compile(r"(?<=[a-z])(?<! was)(?<! is)(?<! were),? named $")
+_NAMING = re.compile(r"(?<=[a-z])(?<! was)(?<! is)(?<! were)(?<!\b[Tt]hey)(?<!\b[Ss]he)(?<!\b[HhWw]e),? named $")
 _CALLING = re.compile(r"\b[Aa]n? (?:[a-z]+ ){0,2}[a-z]+(?<! was)(?<! is)( called )$")
 _SENTENCE_START = re.compile(r"(?:^|[.!?\n\x1e][\"'”’]?)\s*[\"'“‘(]?$|[\"“]$")
 _APPOSITIONS = tuple(f" {relation}, " for relation in RELATIONS)
@@ -18,7 +18,8 @@ _TELLING_WORDS = DETERMINERS | RELATIONS | _SIZES | TITLES.keys() | {"named", "c
 
 
 def anonymize(text: str) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end, replacement in _edits(text):
         pieces += (text[done:start], replacement)
         done = end
@@ -74,6 +75,8 @@ def _rewrite(text: str, mention: Mention, stand_in: str, done: int) -> tuple[int
     noun = stand_in.partition(" ")[2]
     if before in RELATIONS and before == mention.before:
         return start - 1, ""
+    if before == "named" and not text.endswith(("was ", "is ", "were "), 0, previous):
+        return start, stand_in
     if mention.title or before in _SIZES or before == "named":
         if before in _SIZES:
             noun = f"{before} {noun}"

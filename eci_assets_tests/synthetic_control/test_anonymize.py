@@ -20,6 +20,7 @@ from eci_assets.synthetic_control.anonymize import anonymize, anonymize_events
         ("An old otter named Ollie swam. We fed Ollie.", "An old otter swam. We fed an otter."),
         ("Two friends named Tim and Sue met.", "Two friends met."),
         ("She had a cat called Tom.", "She had a cat."),
+        ("They named Tom the winner.", "They named a boy the winner."),
         ("Mom called Tom.", "Mom called a boy."),
         ("The pilot was named Tom.", "The pilot was a boy."),
         ("Her name was Anna.", "Her name was that of a girl."),
