@@ -18,6 +18,11 @@ _DATE = (
 _UNIT = r"(?:feet|foot|ft|inch(?:es)?|in\.|pounds?|lbs?|tons?|gallons?|volts?|kv|degrees?|met(?:er|re)s?|mph|knots?)"
 _ROLE = r"(?:employee|co-?worker|worker|victim|decedent)s?"
 _PERSON = rf"(?:(?:an?|the|his|her|another|two|three) )?{_ROLE}(?: ?(?:#|no\.|number) ?\d+| \d\b)?"
+_MEASURE = re.compile(rf"\b{_ABOUT}\d[\d,./]{{0,12}}[ -]?{_UNIT}(?!\w)|#\d+", re.IGNORECASE)
+_OWNER = re.compile(
+    rf"\b(?:{_PERSON}['’]s?|her(?= \w))(?!\w)(?: (?:left|right)\b)?|\bhis (?:left|right)\b", re.IGNORECASE
+)
+_ANYONE = re.compile(rf"\b(?:{_PERSON}|he|she|him)\b", re.IGNORECASE)
 
 _NOISE = [
     re.compile(pattern, re.IGNORECASE)
@@ -26,19 +31,19 @@ _NOISE = [
         rf"\b{_ABOUT}(?:{_CLOCK}|{_DATE}),?",
         r"(?:, )?\b(?:(?:who (?:was|were) )?employed (?:by|with|at|as)|working for) [^,]{1,80}?(?:,|(?= w(?:as|ere) ))",
         r"(?:, )?\b(?:model|serial)(?: (?:number|no\.?))? ?[#:]? ?\S{0,20}\d\S*",
-        rf"\b{_ABOUT}\d[\d,./]{{0,12}}[ -]?{_UNIT}(?!\w)(?:[ -](?:long|tall|high|wide|deep)\b)?",
         r"\b\d{1,3}[ -]years?[ -]old\b(?: (?:fe)?male\b)?",
     )
 ]
 # "Employee #1, a roofer, and a coworker were ...": the act is what counts, not who did it.
 _SUBJECT = re.compile(
     rf"^(?:{_PERSON}|he|she|they|i|we)(?:, an? [^,]{{1,80}},)?(?:,? and (?:{_PERSON}|#\d+))?,? "
+    r"(?!and |who |of |on |from )"
     r"(?:(?:was|were)(?: (?:engaged|in the process) (?:in|of))? (?=\w+ing\b))?",
     re.IGNORECASE,
 )
-_NUMBERED = re.compile(rf"\b({_ROLE}) ?# ?\d+", re.IGNORECASE)
+_NUMBERED = re.compile(rf"\b(?:the )?({_ROLE}) ?# ?\d+", re.IGNORECASE)
 
-# A cause made of these alone, such as "his injuries" or "working at a site", names nothing that went wrong.
+# A cause made of these alone ("his injuries", "working at a site", "an ambulance was called") names no fault.
 _EMPTY = frozenset(
     words(
         "a an the this that these those it its he she they his her their him them i we my our s which who what some "
@@ -46,18 +51,26 @@ _EMPTY = frozenset(
         "employee employees worker workers coworker coworkers employer victim company firm contractor crew "
         "work works worked working job jobsite worksite site facility task tasks duties performing regular normal "
         "incident accident event injury injuries injured sustained suffered received serious severe multiple fatal "
+        "emergency services medical personnel paramedics ambulance called contacted notified arrived responded then "
+        "transported taken hospital admitted treated treatment where pronounced dead scene found occurred following "
         "result cause causes reason reasons unknown unspecified time day later died killed death hospitalized"
     )
 )
 
 
-def gist(quote: str) -> str:
-    """Empty if nothing particular is left."""
+def label(quote: str) -> str:
+    """The quote without its when and who, still fit to read."""
     text = " ".join(quote.split())
     for noise in _NOISE:
         text = " ".join(noise.sub(" ", text).split())
-    text = re.sub(r" (?=[,.;])", "", text).strip(" ,.;:-–—*")
+    text = re.sub(r" (?=[,.;](?!\w))", "", text).strip(" ,.;:-–—*")
     text = _NUMBERED.sub(lambda found: f"the {found[1].lower()}", _SUBJECT.sub("", text))
+    return text.capitalize() if text.isupper() else text[:1].upper() + text[1:]
+
+
+def gist(quote: str) -> str:
+    """What is embedded. It is empty if nothing particular is left."""
+    text = _MEASURE.sub("", _ANYONE.sub("", _OWNER.sub("his", label(quote))))
     if all(word in _EMPTY or word.isdigit() for word in words(text)):
         return ""
-    return text.capitalize() if text.isupper() else text[0].upper() + text[1:]
+    return " ".join(text.lower().split())

@@ -10,7 +10,7 @@ from eci_assets.lake.table import Row
 from eci_assets.models.protocols import Embedder, Vectors
 from eci_assets.progress import progress
 from eci_assets.report.clustering import clusters
-from eci_assets.report.gist import gist
+from eci_assets.report.gist import gist, label
 
 MIN_COSINE = 0.5
 _TEXTS_PER_CALL = 2000
@@ -41,7 +41,7 @@ def recurring_causes(quotes: Sequence[Quote], embedder: Embedder) -> list[Row]:
         ranked = _most_typical_first([gists[member] for member in members], vectors[members], by_gist)
         found = [quote for said in ranked for quote in by_gist[said]]
         if _documents(found) > 1:
-            groups.append(_group(ranked[0], found))
+            groups.append(_group(found))
     groups.sort(key=lambda group: (-group["documents"], group["label"]))
     return [{"group_idx": index, **group} for index, group in enumerate(groups)]
 
@@ -57,7 +57,10 @@ def _embed(texts: Sequence[str], embedder: Embedder) -> Vectors:
 
 def _most_typical_first(gists: list[str], vectors: Vectors, by_gist: dict[str, list[Quote]]) -> list[str]:
     centre = np.average(vectors, axis=0, weights=[len(by_gist[said]) for said in gists])
-    scores = vectors @ centre - _COSINE_PER_WORD * np.array([len(said.split()) for said in gists])
+    labels = [label(by_gist[said][0].text) for said in gists]
+    # A figure belongs to one case, so it counts as many words.
+    lengths = [len(text.split()) + 10 * any(map(str.isdigit, text)) for text in labels]
+    scores = vectors @ centre - _COSINE_PER_WORD * np.array(lengths)
     return [gists[place] for place in np.argsort(-scores, kind="stable")]
 
 
@@ -65,10 +68,10 @@ def _documents(quotes: Sequence[Quote], kind: str | None = None) -> int:
     return len({quote.story_id for quote in quotes if kind in (None, quote.kind)})
 
 
-def _group(label: str, quotes: Sequence[Quote]) -> Row:
+def _group(quotes: Sequence[Quote]) -> Row:
     story_ids, kinds, event_indices, start_chars, end_chars, texts = map(list, zip(*quotes, strict=True))
     return {
-        "label": label,
+        "label": label(texts[0]),
         "quote": texts[0],
         "documents": _documents(quotes),
         "inferred_documents": _documents(quotes, "inferred"),

@@ -7,7 +7,7 @@ RECURRING_CAUSES = Table(
     "group of alike causes from two or more documents",
     {
         "group_idx": Column(INTEGER, "From 0, the most widespread first"),
-        "label": Column(TEXT, "The representative quote without its dates, names and measures"),
+        "label": Column(TEXT, "The representative quote without its date and its subject"),
         "quote": Column(TEXT, "The representative quote, verbatim"),
         "documents": Column(INTEGER, "How many documents it occurs in", between=(2, float("inf"))),
         "inferred_documents": Column(INTEGER, "In how many it is an inferred cause"),

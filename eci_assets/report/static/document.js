@@ -10,7 +10,7 @@ function outcomeBanner(view, choose) {
   const { outcome, outcomes } = view;
   if (!outcome) return el("p.notice", "No outcome has been explained for this document.");
   const option = (one) =>
-    el("option", { selected: one === outcome }, `${one.effect_idx + 1}. ${clipped(one.text, 110)}`);
+    el("option", { selected: one === outcome }, `${one.effect_idx}. ${clipped(one.text, 110)}`);
   const onchange = (event) => choose(outcomes[event.target.selectedIndex]);
   const outside = outcome.effect_idx >= view.events.length;
   return el(

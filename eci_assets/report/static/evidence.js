@@ -100,7 +100,7 @@ function evidence(view, pair) {
 
 function verdict(view, pair) {
   const summary = [
-    el("span.number", pair.cause_idx + 1),
+    el("span.number", pair.cause_idx),
     el("span.words", view.eventText(pair.cause_idx)),
     el(
       "span.tags",

@@ -12,7 +12,7 @@ function arc(pair, rows) {
   return svg(
     "g",
     { class: "edge" },
-    svg("title", {}, `Sentence ${pair.cause_idx + 1} to ${pair.effect_idx + 1}: ${percent(pair.probability)}`),
+    svg("title", {}, `Sentence ${pair.cause_idx} to ${pair.effect_idx}: ${percent(pair.probability)}`),
     svg("path", { d: path, "stroke-width": 0.5 + 2.5 * pair.probability }),
     svg("polygon", { points: `${GUTTER - 10},${to - 5} ${GUTTER - 1},${to} ${GUTTER - 10},${to + 5}` }),
   );
@@ -28,7 +28,7 @@ function inferredGraph(view, edges) {
     return el(
       index === view.outcome.effect_idx ? "li.node.outcome" : "li.node",
       { title: text },
-      el("span.number", index < view.events.length ? index + 1 : "–"),
+      el("span.number", index < view.events.length ? index : "–"),
       el("span.words", clipped(text)),
       pair?.is_cause && el("b", percent(pair.probability)),
     );

@@ -24,7 +24,7 @@ function markedEvent(view, event) {
   if (index === view.outcome?.effect_idx) return [el("span.event.outcome", attributes, content), tag("outcome", "Outcome")];
   const pair = view.candidates.get(index);
   if (!pair) return el("span.event", attributes, content);
-  const label = `${percent(pair.probability)}: show the evidence for sentence ${index + 1}`;
+  const label = `${percent(pair.probability)}: show the evidence for sentence ${index}`;
   const chip = { "aria-label": label, onclick: () => view.showEvidence(index) };
   return [
     el("span.event.shaded", { ...attributes, style: { "--probability": pair.probability } }, content),
