@@ -1,1 +1,1 @@
-"""The methods that the scoreboard compares, one file each."""
+"""The methods that the scoreboard compares, and the models that only they use."""

@@ -1,0 +1,1 @@
+"""One file a baseline, named as in `--methods`. Each defines `METHOD`."""

@@ -1,0 +1,1 @@
+"""What ROCK and COLA share: a temporal predictor, covariates, interventions and matching."""
