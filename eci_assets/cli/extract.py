@@ -4,6 +4,7 @@ from argparse import Namespace, _SubParsersAction
 from pathlib import Path
 
 from eci_assets.cli import options
+from eci_assets.terminal import one_line
 
 SHOWN_CLAIMS = 20
 
@@ -28,17 +29,12 @@ def extract(args: Namespace) -> int:
         by_story = zip(run.stories, run.rows(CAUSAL_CLAIMS, run.stories), strict=True)
         claims = [(story.story_id, row) for story, rows in by_story for row in rows]
     for story_id, claim in claims[:SHOWN_CLAIMS]:
-        print(f"{_one_line(story_id)}, sentence {claim['event_idx']}")
+        print(f"{one_line(story_id)}, sentence {claim['event_idx']}")
         for role in ("cause", "signal", "effect"):
             if claim[role]:
-                print(f"  {role:<7} {_one_line(claim[role])}")
+                print(f"  {role:<7} {one_line(claim[role])}")
     if len(claims) > SHOWN_CLAIMS:
         print(f"... and {len(claims) - SHOWN_CLAIMS:,} more")
     print(f"Sentences: {len(causal):,}. Causal: {sum(causal):,}. Stated relations: {len(claims):,}.")
-    print(f"The tables causal_sentences and causal_claims in {run.lake.root} hold them all: see `eci sql`.")
+    print(f"They are in causal_sentences and causal_claims in {run.lake.root}. See `eci sql` or `eci report`.")
     return options.SOME_FAILED if print_failures(run.lake) else 0
-
-
-def _one_line(text: str) -> str:
-    """A document's control characters must not reach the terminal."""
-    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())

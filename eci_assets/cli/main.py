@@ -1,6 +1,6 @@
 """The entry point. Each command is a module with `add_parser`, which imports what is heavy only when it runs."""
 
-import importlib.util
+import importlib
 import os
 import sys
 from argparse import ArgumentParser
@@ -8,14 +8,13 @@ from collections.abc import Sequence
 
 from eci_assets.errors import EciError
 
-COMMANDS = ("run", "explain", "extract", "evaluate", "train", "report", "sql", "ui", "fetch", "clean")
+COMMANDS = ("run", "explain", "extract", "evaluate", "train", "report", "sql", "ui", "fetch")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = ArgumentParser(prog="eci", description="Tells which events in a text caused an outcome, with evidence.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name in COMMANDS:
-        if not importlib.util.find_spec(f"eci_assets.cli.{name}"): continue  # TODO
         importlib.import_module(f"eci_assets.cli.{name}").add_parser(commands)
     args = parser.parse_args(arguments)
     try:

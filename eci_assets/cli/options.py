@@ -10,6 +10,7 @@ from eci_assets.presets import PRESETS
 if TYPE_CHECKING:
     from eci_assets.settings import Settings
 
+DEFAULT_LAKE = Path("data_lake")
 SOME_FAILED = 3
 
 
@@ -39,11 +40,28 @@ def add_outcome(parser: ArgumentParser) -> None:
     )
 
 
-def settings_from(args: Namespace, *layers: Mapping[str, Any]) -> "Settings":
-    """The preset, then the file, then the flags named like a setting, then `layers`."""
-    from eci_assets.settings import Input, load_settings, read_config
+def add_input(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "stories", nargs="?", type=Path, metavar="STORIES", help="a file or folder (default: an example)"
+    )
+    add_corpus(parser)
+    parser.add_argument("--corpus-text-column", metavar="NAME", help="the corpus's text column, if it is not obvious")
+    add_rows(parser)
+    add_outcome(parser)
+    parser.add_argument("--outcome-column", metavar="NAME", help="the column that holds each row's outcome")
+
+
+def layers_from(args: Namespace) -> list[dict[str, Any]]:
+    """The file, then the flags that are named like a setting."""
+    from eci_assets.settings import Input, read_config
 
     given = {name: value for name, value in vars(args).items() if value is not None and value is not False}
     flags = {name: given[name] for name in ("lake", "preset") if name in given}
     flags["input"] = {name: given[name] for name in Input.model_fields if name in given}
-    return load_settings(read_config(given["config"]) if "config" in given else {}, flags, *layers)
+    return [read_config(given["config"]) if "config" in given else {}, flags]
+
+
+def settings_from(args: Namespace, *layers: Mapping[str, Any]) -> "Settings":
+    from eci_assets.settings import load_settings
+
+    return load_settings(*layers_from(args), *layers)

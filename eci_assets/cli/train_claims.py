@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def add_parser(commands: _SubParsersAction) -> None:
     claims = commands.add_parser("claims", help="rebuild the claim extractor's adapter, or tune it on your sentences")
     claims.add_argument("--labels", type=Path, metavar="CSV", help="your sentences: `text`, with tags or a `label`")
-    claims.add_argument("--output", type=Path, metavar="DIR", help="the adapter's folder (default: adapters/claims)")
+    claims.add_argument("--to", type=Path, metavar="DIR", help="the adapter's folder (default: adapters/claims)")
     claims.add_argument("--epochs", type=int, choices=range(1, 51), metavar="N", help="passes over the sentences")
     claims.add_argument("--score-only", action="store_true", help="score the adapter in the settings; train nothing")
     claims.set_defaults(handler=train_claims)
@@ -50,7 +50,7 @@ def train_claims(args: Namespace) -> int:
         rebuilding = not args.labels and settings.claims.adapter in RECIPES
         recipe = RECIPES[settings.claims.adapter] if rebuilding else load_recipe(adapter)
         recipe = recipe.model_copy(update={"epochs": args.epochs or recipe.epochs})
-        folder = args.output or Path("adapters/claims")
+        folder = args.to or Path("adapters/claims")
         folder.mkdir(parents=True, exist_ok=True)
         train_adapter(split, recipe, settings.hardware, folder / ADAPTER_FILE, start=adapter if args.labels else None)
         print(f"Wrote the adapter. To use it, set `claims: {{adapter: {folder.absolute()}}}` in your --config file.\n")

@@ -45,7 +45,9 @@ class Lake:
                 print(f"Another run is writing to {self.root}. Waiting for it.", file=sys.stderr, flush=True)
                 lock.acquire()
         except OSError as error:
-            raise EciError(f"Cannot write to the lake {self.root} ({error.strerror}). Choose another --lake.") from error
+            raise EciError(
+                f"Cannot write to the lake {self.root} ({error.strerror}). Choose another --lake."
+            ) from error
         try:
             yield
         finally:
@@ -60,9 +62,13 @@ class Lake:
     def write(self, table: Table, rows: Sequence[Row] | pa.Table, path: Path, story_keys: Sequence[str] = ()) -> Path:
         """`story_keys` go into the footer, since a story can be finished and have no rows."""
         schema = table.stored_schema
-        data = rows.select(schema.names).cast(schema) if isinstance(rows, pa.Table) else pa.Table.from_pylist(rows, schema)
+        data = (
+            rows.select(schema.names).cast(schema) if isinstance(rows, pa.Table) else pa.Table.from_pylist(rows, schema)
+        )
         with replacing(path) as draft:
-            pq.write_table(data.replace_schema_metadata({"story_keys": json.dumps(story_keys)}), draft, compression="zstd")
+            pq.write_table(
+                data.replace_schema_metadata({"story_keys": json.dumps(story_keys)}), draft, compression="zstd"
+            )
         return path
 
     def story_files(self, folder: Path) -> dict[str, Path]:

@@ -95,7 +95,9 @@ class Models:
         if role.provider == "local":
             from eci_assets.models.local.judge import LocalJudge
 
-            return LocalJudge(self.t5(role.model), self.sentence_embedder, self.settings.filtering.local_judge_threshold)
+            return LocalJudge(
+                self.t5(role.model), self.sentence_embedder, self.settings.filtering.local_judge_threshold
+            )
         from eci_assets.models.hosted.judge import HostedJudge
 
         return HostedJudge(role, self.client)

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from eci_assets.models.vectors import embed_groups
 from eci_assets.models.protocols import Embedder, Inversion, Target, Vectors
+from eci_assets.models.vectors import embed_groups
 
 _CLAUSE_BREAK = re.compile(r"(?<=[.!?])\s+|[;:]\s+|,\s+(?=(?:and|but|so|then|because)\b)")
 _MAX_CLAUSES = 5
@@ -39,7 +39,9 @@ class _Search:
         for hypothesis in self.best(beam):
             if hypothesis not in self.expanded:
                 self.expanded.add(hypothesis)
-                untried = [one for one in self._corrections(hypothesis) if one not in self.cosines and one not in proposals]
+                untried = [
+                    one for one in self._corrections(hypothesis) if one not in self.cosines and one not in proposals
+                ]
                 proposals += self._most_promising(untried)
         return proposals
 
@@ -77,7 +79,9 @@ class SearchInverter:
         texts = [[search.text(one) for one in some] for search, some in zip(searches, proposals, strict=True)]
         embedded = embed_groups(self._embedder, texts)
         for search, some, vectors in zip(searches, proposals, embedded, strict=True):
-            search.cosines.update((one, float(vector @ search.target)) for one, vector in zip(some, vectors, strict=True))
+            search.cosines.update(
+                (one, float(vector @ search.target)) for one, vector in zip(some, vectors, strict=True)
+            )
         return embedded
 
 

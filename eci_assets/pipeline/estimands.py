@@ -65,7 +65,9 @@ def _estimand_rows(run: Run, batch: Sequence[Work]) -> list[list[Row]]:
     anyway = run.models.judge.finds([(groups[pair.group].synthetic_outcome, pair.outcome.text) for pair in pairs])
     by_model = run.settings.estimation.effect == "outcome_model"
     contrasts = (_expectation_contrasts if by_model else _similarity_contrasts)(run, batch, groups, pairs)
-    embedded = embed_groups(run.models.embedder, [[group.pretreatment, *group.texts("pretreatment")] for group in groups])
+    embedded = embed_groups(
+        run.models.embedder, [[group.pretreatment, *group.texts("pretreatment")] for group in groups]
+    )
     for row, pair, happens_anyway, contrast in zip(decided, pairs, anyway, contrasts, strict=True):
         group, vectors = groups[pair.group], embedded[pair.group]
         weights = np.array([donor["weight"] for donor in group.donors], np.float32)

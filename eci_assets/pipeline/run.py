@@ -222,7 +222,9 @@ class Run:
             untried = {story.story_id for story in self.stories if story.key not in finished}
             untried -= {story.story_id for story in tried}
             failures += [failure for failure in previous.failures if failure[0] in untried]
-        return Entry(fingerprint=fingerprint, files=self.lake.relative(self.files(stage)), by_story=True, failures=failures)
+        return Entry(
+            fingerprint=fingerprint, files=self.lake.relative(self.files(stage)), by_story=True, failures=failures
+        )
 
     def _make_current(self, stage: Stage, entry: Entry) -> None:
         if not self._publish:

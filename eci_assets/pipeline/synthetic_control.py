@@ -96,7 +96,8 @@ def _weight_rows(run: Run, batch: Sequence[Work]) -> list[list[Row]]:
     for (place, _, kept), vectors in zip(groups, embed_groups(run.models.embedder, texts), strict=True):
         weights = ridge_weights(vectors[0], vectors[1:], run.settings.estimation.ridge_lambda).tolist()
         rows[place] += [
-            {"weight": weight, **{name: row[name] for name in carried}} for row, weight in zip(kept, weights, strict=True)
+            {"weight": weight, **{name: row[name] for name in carried}}
+            for row, weight in zip(kept, weights, strict=True)
         ]
     return rows
 

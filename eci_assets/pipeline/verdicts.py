@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from eci_assets.digest import digest
 from eci_assets.lake.table import Row
 from eci_assets.lake.tables import verdicts as tables
 from eci_assets.pipeline.estimands import ESTIMANDS
 from eci_assets.pipeline.outcomes import OUTCOMES, outcomes_of
+from eci_assets.pipeline.reader_calls import reader_identity, reader_log_odds
 from eci_assets.pipeline.run import Run
 from eci_assets.pipeline.stage import StoryStage, Work
 from eci_assets.verdict import fitted
@@ -26,27 +26,11 @@ def evidence_of(run: Run, work: Work) -> list[tuple[Outcome, Evidence]]:
     return found
 
 
-def _reader_identity(run: Run) -> str:
-    reader = run.settings.verdict.reader
-    return run.keep("reader", lambda: digest(fitted.identity(reader, fitted.READER), run.settings.hardware.precision))
-
-
-def reader_log_odds(run: Run, questions: Sequence[tuple[Sequence[str], str]]) -> list[list[float]]:
-    def read(unanswered: list[tuple[Sequence[str], str]]) -> list[list[float]]:
-        from eci_assets.verdict.reader import Reader
-
-        adapter = fitted.part(run.settings.verdict.reader, fitted.READER)
-        return run.models.load(identity, lambda: Reader.load(adapter, run.settings.hardware)).read(unanswered)
-
-    identity = _reader_identity(run)
-    return run.models.cache.through_json(identity, questions, read)
-
-
 def _reading_rows(run: Run, batch: Sequence[Work]) -> list[list[Row]]:
     asked = [(place, one) for place, work in enumerate(batch) for one in outcomes_of(work) if one.cause_indices]
     questions = [(batch[place].story.events[one.first_cause_idx : one.effect_idx], one.text) for place, one in asked]
     rows: list[list[Row]] = [[] for _ in batch]
-    answers = reader_log_odds(run, questions)
+    answers = reader_log_odds(run, fitted.READER, questions)
     for (place, outcome), answer in zip(asked, answers, strict=True):
         rows[place] += [
             {"cause_idx": cause_idx, "effect_idx": outcome.effect_idx, "log_odds": log_odds}
@@ -79,7 +63,7 @@ READINGS = StoryStage(
     group="verdict",
     description="What a trained reader of the whole story makes of each candidate cause.",
     deps=(OUTCOMES,),
-    reads=_reader_identity,
+    reads=lambda run: reader_identity(run, fitted.READER),
     compute=_reading_rows,
 )
 

@@ -1,8 +1,14 @@
-"""Keeps out of an export the characters that XML cannot hold, and counts them."""
+"""What users' text needs to stay text in an export: no characters that XML cannot hold, and no formulas."""
 
 import re
 
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+
+
+def as_text(cell: object) -> object:
+    """A CSV cell that no spreadsheet runs as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 class Cleaner:

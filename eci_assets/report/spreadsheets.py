@@ -12,14 +12,13 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from eci_assets.lake.table import Row
-from eci_assets.report.characters import Cleaner
+from eci_assets.report.characters import Cleaner, as_text
 
 # Excel's limits. It counts a cell in UTF-16 units.
 CELL_UNITS = 32_767
 SHEET_ROWS = 1_048_576
 
 _CUT = " [cut here: the JSON export has the whole text]"
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 # Excel would read _x0041_ as "A".
 _LOOKS_ESCAPED = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 _WIDE = {"text", "outcome", "likeliest_cause", "stated_cause", "cause", "effect", "label", "quote", "message"}
@@ -34,9 +33,9 @@ def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> list[s
         writer.writeheader()
         for row in rows:
             texts = {name: clean(value) for name, value in row.items() if isinstance(value, str)}
-            formulas = {name: "'" + text for name, text in texts.items() if _FORMULA.match(text)}
-            quoted += len(formulas)
-            writer.writerow(row | texts | formulas)
+            cells = {name: as_text(text) for name, text in texts.items()}
+            quoted += sum(cells[name] != text for name, text in texts.items())
+            writer.writerow(row | cells)
     note = f"Cells that got a leading apostrophe, so that no spreadsheet runs them as formulas: {quoted:,}."
     return clean.notes + ([note] if quoted else [])
 

@@ -42,7 +42,9 @@ def train_outcome_model(stories: Sequence[Vectors], labels: Sequence[Sequence[fl
     features = [_features(story[:-1], _contexts(story[:-1]), story[-1]) for story in stories]
     # On the scale of log-odds, near which a probability of a half moves by a quarter.
     targets = np.concatenate([4 * (np.array(some) - np.mean(some)) for some in labels])
-    model = Ridge(alpha=30, fit_intercept=False).fit(np.vstack([rows - rows.mean(axis=0) for rows in features]), targets)
+    model = Ridge(alpha=30, fit_intercept=False).fit(
+        np.vstack([rows - rows.mean(axis=0) for rows in features]), targets
+    )
     with replacing(path) as draft:
         save_file({"weights": model.coef_.astype(np.float32)}, draft)
 

@@ -50,7 +50,8 @@ def cross_validate(cases: Sequence[Case], scored: Sequence[Case], parts: Sequenc
     models = {fold: fit_calibration([case for case in cases if case.fold != fold], parts) for fold in folds}
     probabilities = [models[case.fold].probabilities(case.evidence) for case in scored]
     return Predictions(
-        probabilities, [1.0 * (some >= models[case.fold].threshold) for some, case in zip(probabilities, scored, strict=True)]
+        probabilities,
+        [1.0 * (some >= models[case.fold].threshold) for some, case in zip(probabilities, scored, strict=True)],
     )
 
 

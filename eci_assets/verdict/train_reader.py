@@ -24,6 +24,7 @@ class Recipe(Section):
     epochs: int = 1
     learning_rate: float = 4e-4
     batch_tokens: int = 400
+    with_asides: bool = True
     seed: int = 0
 
 
@@ -31,6 +32,7 @@ RECIPES = {
     "large": Recipe(backbone="cross-encoder/nli-deberta-v3-large", depth=22, first_trained_layer=10),
     "small": Recipe(backbone="cross-encoder/nli-deberta-v3-small", depth=6, first_trained_layer=1, learning_rate=8e-4),
 }
+INCIDENT_RECIPE = RECIPES["small"].model_copy(update={"rank": 8, "with_asides": False})
 
 
 def train_reader(examples: Sequence[Example], recipe: Recipe, hardware: Hardware, path: Path) -> None:
@@ -39,7 +41,8 @@ def train_reader(examples: Sequence[Example], recipe: Recipe, hardware: Hardware
     add_adapters(reader.encoder.layers, recipe.rank, recipe.first_trained_layer)
     batches = []
     for epoch in range(recipe.epochs):
-        labelled = [pair for example in varied(examples, recipe.seed + epoch) for pair in _windows(reader, example)]
+        shown = varied(examples, recipe.seed + epoch) if recipe.with_asides else examples
+        labelled = [pair for example in shown for pair in _windows(reader, example)]
         order = shuffled_batches([len(window.ids) for window, _ in labelled], recipe.batch_tokens, recipe.seed + epoch)
         batches += [[labelled[position] for position in batch] for batch in order]
 
@@ -58,7 +61,7 @@ def train_reader(examples: Sequence[Example], recipe: Recipe, hardware: Hardware
         description="reader",
         seed=recipe.seed,
     )
-    save_adapter(reader, path, recipe.model_dump() | {"stories": len(examples)})
+    save_adapter(reader, path, recipe.model_dump())
 
 
 def _windows(reader: Reader, example: Example) -> list[tuple[Window, list[float]]]:

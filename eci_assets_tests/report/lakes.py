@@ -16,7 +16,8 @@ TWINS = (
 
 
 class Rows:
-    def __init__(self):
+    def __init__(self, twins=lambda: TWINS):
+        self.twins = twins
         self.tables = defaultdict(list)
         self.failures = []
 
@@ -68,7 +69,7 @@ class Rows:
         self.add("estimands", **pair, effect=effect, decision=decision, donors=2, placebo_p=0.05, placebos=19, **fits)
         index = pair["cause_idx"]
         self.add("inverted_outcomes", cause_idx=index, text="The work ended safely.", cosine=0.9, best_donor_cosine=0.8)
-        for doc_id, twin in enumerate(TWINS):
+        for doc_id, twin in enumerate(self.twins()):
             parts = dict(zip(("weight", "pretreatment", "intervention", "outcome"), twin, strict=True))
             self.add("ridge_weights", cause_idx=index, doc_id=doc_id, pretreatment_cosine=0.5, **parts)
 

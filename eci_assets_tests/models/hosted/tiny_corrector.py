@@ -46,6 +46,8 @@ def fit(model, loss, folder):
 
 
 def train(folder):
+    # Importing vec2text turns on the compiler's log, which would write to pytest's closed streams at exit.
+    torch._logging.set_logs()
     torch.manual_seed(0)
     tokens = save_base(folder / "base")(SENTENCES, padding=True, return_tensors="pt")
     ids, mask = tokens.input_ids, tokens.attention_mask

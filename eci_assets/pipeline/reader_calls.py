@@ -1,0 +1,25 @@
+"""Asks one of the trained readers, through the cache."""
+
+from collections.abc import Sequence
+
+from eci_assets.digest import digest
+from eci_assets.pipeline.run import Run
+from eci_assets.verdict import fitted
+
+Question = tuple[Sequence[str], str]
+
+
+def reader_identity(run: Run, part: str) -> str:
+    settings = run.settings
+    return run.keep(part, lambda: digest(fitted.identity(settings.verdict.reader, part), settings.hardware.precision))
+
+
+def reader_log_odds(run: Run, part: str, questions: Sequence[Question]) -> list[list[float]]:
+    def read(unanswered: list[Question]) -> list[list[float]]:
+        from eci_assets.verdict.reader import Reader
+
+        adapter = fitted.part(run.settings.verdict.reader, part)
+        return run.models.load(identity, lambda: Reader.load(adapter, run.settings.hardware)).read(unanswered)
+
+    identity = reader_identity(run, part)
+    return run.models.cache.through_json(identity, questions, read)
