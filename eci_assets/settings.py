@@ -147,6 +147,9 @@ def departures(settings: Settings) -> dict[str, Any]:
         }
 
     usual = load_settings({"preset": settings.preset}).model_dump(mode="json")
+    if settings.input.stories:
+        # The bundled corpus is the default of the bundled stories only.
+        usual["input"]["corpus"] = None
     return {"preset": settings.preset, **differing(settings.model_dump(mode="json", exclude={"lake"}), usual)}
 
 

@@ -1,5 +1,6 @@
 """Builds the Dagster definitions from settings, for the UI, the Dagster CLI and the tests alike."""
 
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -20,6 +21,7 @@ _JOBS = {
 
 
 def build_definitions(*layers: Mapping[str, Any]) -> dg.Definitions:
+    warnings.filterwarnings("ignore", "Parameter `backfill_policy`", dg.BetaWarning)
     with plain_failures():
         settings = resumed_settings(*layers)
         samples = sample_partitions(len(Run(settings).stories))

@@ -29,7 +29,7 @@ def split_windows(sentences: Sequence[str], tokenizer: Tokenizer) -> list[Window
     """Every word is in a window. Those of a long sentence overlap by half, and a blank sentence has none."""
     matches = [list(WORD.finditer(sentence.translate(STRAIGHT_QUOTES))) for sentence in sentences]
     vocabulary = {word[0] for word in chain.from_iterable(matches)}
-    opening, closing, unknown = map(tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]"))
+    opening, closing, unknown = tokenizer.encode("[CLS][SEP][UNK]", add_special_tokens=False).ids
     tokens_of = {word: tokenizer.encode(word, add_special_tokens=False).ids or [unknown] for word in vocabulary}
     windows = []
     for index, words in enumerate(matches):

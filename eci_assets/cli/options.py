@@ -56,7 +56,7 @@ def layers_from(args: Namespace) -> list[dict[str, Any]]:
     from eci_assets.settings import Input, read_config
 
     given = {name: value for name, value in vars(args).items() if value is not None and value is not False}
-    flags = {name: given[name] for name in ("lake", "preset") if name in given}
+    flags: dict[str, Any] = {name: given[name] for name in ("lake", "preset") if name in given}
     flags["input"] = {name: given[name] for name in Input.model_fields if name in given}
     return [read_config(given["config"]) if "config" in given else {}, flags]
 

@@ -11,6 +11,8 @@ from eci_assets.cli import options
 _INSTANCE = """\
 telemetry:
   enabled: false
+nux:
+  enabled: false
 # Runs take turns on the lake anyway, and each one that waited would hold memory.
 concurrency:
   runs:

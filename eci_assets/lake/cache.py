@@ -54,7 +54,7 @@ class Cache:
     def through(
         self, model: str, requests: Sequence[Request], answer: Callable[[list[Request]], Sequence[bytes]]
     ) -> list[bytes]:
-        """Each request's answer. `answer` gets the distinct unanswered requests, and is not called if there are none."""
+        """Each request's answer. `answer` gets the distinct unanswered requests, if there are any."""
         keys = [self.key(model, request) for request in requests]
         distinct = dict(zip(keys, requests, strict=True))
         answers = self.get(list(distinct))

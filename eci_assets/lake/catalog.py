@@ -1,7 +1,9 @@
 """DuckDB views over the current Parquet files."""
 
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 
@@ -31,8 +33,11 @@ def connect(root: Path, manifest: Manifest, tables: Iterable[Table]) -> duckdb.D
 
 def write_catalog(root: Path, manifest: Manifest, tables: Iterable[Table]) -> None:
     """Swap in a new file. A client that has the old one open keeps its views."""
-    with replacing(root / CATALOG) as draft, duckdb.connect(draft) as connection:
-        connection.execute(f"BEGIN; {_views(root, manifest, tables)} COMMIT;")
+    # Made elsewhere, since DuckDB misplaces its log if a folder's name holds a question mark.
+    with TemporaryDirectory() as scratch, replacing(root / CATALOG) as draft:
+        with duckdb.connect(Path(scratch) / CATALOG) as connection:
+            connection.execute(f"BEGIN; {_views(root, manifest, tables)} COMMIT;")
+        shutil.copyfile(Path(scratch) / CATALOG, draft)
 
 
 def _views(root: Path, manifest: Manifest, tables: Iterable[Table]) -> str:

@@ -16,7 +16,9 @@ def violations(connection: "DuckDBPyConnection", table: Table) -> dict[str, int]
             rules[f"{name} is missing"] = f'count_if("{name}" IS NULL)'
         if column.between:
             low, high = column.between
-            rules[f"{name} is outside {low} to {high}"] = f'count_if("{name}" NOT BETWEEN {low} AND {high})'
+            rules[f"{name} is outside {low} to {high}"] = (
+                f"""count_if("{name}" NOT BETWEEN '{low}'::DOUBLE AND '{high}'::DOUBLE)"""
+            )
         if column.one_of:
             allowed = ", ".join(f"'{value}'" for value in column.one_of)
             rules[f"{name} is none of {allowed}"] = f'count_if("{name}" NOT IN ({allowed}))'

@@ -34,7 +34,8 @@ def answer_on_cluster(run: Run, stage: StoryStage, batches: Iterable[list[Work]]
         return client.submit(_Task(run.settings, dict(run.fingerprints), stage.name, batch), pure=False)
 
     waiting = iter(batches)
-    in_flight = as_completed(map(submit, islice(waiting, _BATCHES_PER_WORKER * max(1, len(client.nthreads())))))
+    first = islice(waiting, _BATCHES_PER_WORKER * max(1, len(client.nthreads())))
+    in_flight = as_completed(map(submit, first), loop=client.loop)
     for future in in_flight:
         try:
             answer, usage = future.result()

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from eci_assets.digest import digest
+from eci_assets.models.vectors import embed_groups
 from eci_assets.pipeline.run import Run
 from eci_assets.verdict import fitted
+from eci_assets.verdict.cohesion import cohesion
 
 Question = tuple[Sequence[str], str]
 
@@ -23,3 +25,9 @@ def reader_log_odds(run: Run, part: str, questions: Sequence[Question]) -> list[
 
     identity = reader_identity(run, part)
     return run.models.cache.through_json(identity, questions, read)
+
+
+def story_readings(run: Run, questions: Sequence[Question]) -> list[tuple[list[float], list[float]]]:
+    """What the story's own text says of each candidate cause: the reader's log-odds, and its cohesion."""
+    embedded = embed_groups(run.models.sentence_embedder, [events for events, _ in questions])
+    return list(zip(reader_log_odds(run, fitted.READER, questions), map(cohesion, embedded), strict=True))

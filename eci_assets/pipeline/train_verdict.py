@@ -13,7 +13,7 @@ from eci_assets.evaluation.folds import story_folds, wording
 from eci_assets.models.vectors import embed_groups
 from eci_assets.pipeline.estimands import ESTIMANDS
 from eci_assets.pipeline.outcomes import OUTCOMES
-from eci_assets.pipeline.reader_calls import reader_log_odds
+from eci_assets.pipeline.reader_calls import story_readings
 from eci_assets.pipeline.run import Run
 from eci_assets.pipeline.stage import Work
 from eci_assets.pipeline.verdicts import READINGS, evidence_of
@@ -25,19 +25,19 @@ from eci_assets.synthetic_control.outcome_model import train_outcome_model
 from eci_assets.training.adapter import read_recipe
 from eci_assets.verdict import fitted
 from eci_assets.verdict.calibration import PARTS, Evidence
-from eci_assets.verdict.examples import Example, asides, labelled_examples, with_aside
+from eci_assets.verdict.examples import Example, asides, labelled_examples, sharpened, with_aside
 from eci_assets.verdict.incident import incident_examples
 from eci_assets.verdict.train_calibration import Case, cross_validate, fit_calibration
-from eci_assets.verdict.train_reader import INCIDENT_RECIPE, Recipe, train_reader
+from eci_assets.verdict.train_reader import INCIDENT_RECIPE, RECIPES, Recipe, train_reader
 
 FEWEST_STORIES = 10
+_FOR_READER = (fitted.WRITTEN_STORIES, fitted.WRITTEN_CONTRASTS)
 _ABLATIONS = (("position",), ("twins",), ("reader",), ("reader", "position"), PARTS)
 
 
 def train_verdict(settings: Settings, reader_files: Sequence[Path] | None, folder: Path) -> list[dict[str, str]]:
     """Start from the parts that the settings name. Returns the ablation table."""
-    written = read_stories(fitted.WRITTEN_STORIES).stories
-    held_out = [story for story in written if story.columns["split"] == "held_out"]
+    written, held_out = _written("train", *_FOR_READER), _written("held_out", *_FOR_READER)
     start = settings.verdict.reader
     refitted = settings.model_copy(
         update={"verdict": settings.verdict.model_copy(update={"reader": str(folder.absolute())})}
@@ -50,7 +50,10 @@ def train_verdict(settings: Settings, reader_files: Sequence[Path] | None, folde
             # Stories that trained the reader would make it look surer than it is.
             calibrating = {wording(story) for story in (*stories, *held_out)}
             _train_parts(
-                run, [story for story in (*others, *written) if wording(story) not in calibrating], start, folder
+                run,
+                [story for story in (*others, *map(sharpened, written)) if wording(story) not in calibrating],
+                start,
+                folder,
             )
         elif fitted.part(start, "").resolve() != folder.resolve():
             for name in (fitted.READER, fitted.INCIDENT, fitted.OUTCOME_MODEL):
@@ -62,6 +65,10 @@ def train_verdict(settings: Settings, reader_files: Sequence[Path] | None, folde
     calibration = fit_calibration([*own, *plain])
     (folder / fitted.CALIBRATION).write_text(calibration.model_dump_json(indent=2) + "\n", encoding="utf-8")
     return [_scores(parts, own, plain, interrupted) for parts in _ABLATIONS]
+
+
+def _written(split: str, *files: Path) -> list[Story]:
+    return [story for file in files for story in read_stories(file).stories if story.columns["split"] == split]
 
 
 def _labelled_file(file: Path) -> list[Story]:
@@ -82,14 +89,11 @@ def _labelled(stories: Sequence[Story], failures: Sequence[Failure]) -> list[Sto
 
 def _train_parts(run: Run, stories: Sequence[Story], start: str, folder: Path) -> None:
     examples, embedder = labelled_examples(stories), run.models.sentence_embedder
-    recipe = Recipe(**read_recipe(fitted.part(start, fitted.READER)))
+    recipe = RECIPES.get(start) or Recipe(**read_recipe(fitted.part(start, fitted.READER)))
     train_reader(examples, recipe, run.settings.hardware, folder / fitted.READER)
     vectors = embed_groups(embedder, [anonymize_events([*example.events, example.outcome]) for example in examples])
     train_outcome_model(vectors, [example.labels for example in examples], folder / fitted.OUTCOME_MODEL)
-    reports = [
-        story for file in (fitted.WRITTEN_STORIES, fitted.WRITTEN_REPORTS) for story in read_stories(file).stories
-    ]
-    incidents = incident_examples([story for story in reports if story.columns["split"] == "train"])
+    incidents = incident_examples(_written("train", fitted.WRITTEN_STORIES, fitted.WRITTEN_REPORTS))
     train_reader(incidents, INCIDENT_RECIPE, run.settings.hardware, folder / fitted.INCIDENT)
 
 
@@ -112,10 +116,10 @@ def _cases_with_twins(run: Run, stories: Sequence[Story]) -> list[Case]:
 
 def _cases(run: Run, examples: Sequence[Example], folds: Sequence[int]) -> list[Case]:
     """Without twins, as when a user's corpus has none."""
-    answers = reader_log_odds(run, fitted.READER, [(example.events, example.outcome) for example in examples])
+    readings = story_readings(run, [(example.events, example.outcome) for example in examples])
     return [
-        Case(Evidence(log_odds, [None] * len(log_odds)), example.labels, fold)
-        for example, log_odds, fold in zip(examples, answers, folds, strict=True)
+        Case(Evidence(*reading, [None] * len(example.events)), example.labels, fold)
+        for example, reading, fold in zip(examples, readings, folds, strict=True)
     ]
 
 

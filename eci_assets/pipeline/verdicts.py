@@ -6,7 +6,7 @@ from eci_assets.lake.table import Row
 from eci_assets.lake.tables import verdicts as tables
 from eci_assets.pipeline.estimands import ESTIMANDS
 from eci_assets.pipeline.outcomes import OUTCOMES, outcomes_of
-from eci_assets.pipeline.reader_calls import reader_identity, reader_log_odds
+from eci_assets.pipeline.reader_calls import reader_identity, story_readings
 from eci_assets.pipeline.run import Run
 from eci_assets.pipeline.stage import StoryStage, Work
 from eci_assets.verdict import fitted
@@ -15,14 +15,15 @@ from eci_assets.verdict.outcomes import Outcome
 
 
 def evidence_of(run: Run, work: Work) -> list[tuple[Outcome, Evidence]]:
-    log_odds = {(row["cause_idx"], row["effect_idx"]): row["log_odds"] for row in work.rows[READINGS.name]}
+    readings = {(row["cause_idx"], row["effect_idx"]): row for row in work.rows[READINGS.name]}
     # The calibration knows only the outcome model's scale, so the paper's literal effect gets no weight.
     counted = work.rows[ESTIMANDS.name] if run.settings.estimation.effect == "outcome_model" else []
     effects = {(row["cause_idx"], row["effect_idx"]): row["effect"] for row in counted}
     found = []
     for outcome in outcomes_of(work):
         if pairs := [(cause_idx, outcome.effect_idx) for cause_idx in outcome.cause_indices]:
-            found.append((outcome, Evidence([log_odds[pair] for pair in pairs], [effects.get(pair) for pair in pairs])))
+            log_odds, cohesion = ([readings[pair][name] for pair in pairs] for name in ("log_odds", "cohesion"))
+            found.append((outcome, Evidence(log_odds, cohesion, [effects.get(pair) for pair in pairs])))
     return found
 
 
@@ -30,11 +31,10 @@ def _reading_rows(run: Run, batch: Sequence[Work]) -> list[list[Row]]:
     asked = [(place, one) for place, work in enumerate(batch) for one in outcomes_of(work) if one.cause_indices]
     questions = [(batch[place].story.events[one.first_cause_idx : one.effect_idx], one.text) for place, one in asked]
     rows: list[list[Row]] = [[] for _ in batch]
-    answers = reader_log_odds(run, fitted.READER, questions)
-    for (place, outcome), answer in zip(asked, answers, strict=True):
+    for (place, outcome), reading in zip(asked, story_readings(run, questions), strict=True):
         rows[place] += [
-            {"cause_idx": cause_idx, "effect_idx": outcome.effect_idx, "log_odds": log_odds}
-            for cause_idx, log_odds in zip(outcome.cause_indices, answer, strict=True)
+            {"cause_idx": cause_idx, "effect_idx": outcome.effect_idx, "log_odds": log_odds, "cohesion": cohesion}
+            for cause_idx, log_odds, cohesion in zip(outcome.cause_indices, *reading, strict=True)
         ]
     return rows
 

@@ -52,7 +52,7 @@ def estimate(twin: Twin, contrast: Contrast, ridge_lambda: float) -> Estimate:
     count = len(twin.donors)
     refitted = (ridge_weights(twin.study, np.delete(twin.donors, out, axis=0), ridge_lambda) for out in range(count))
     left_out = [contrast(0, np.insert(weights, out, 0)) for out, weights in enumerate(refitted)] if count > 1 else []
-    placebo_weights = ridge_weights(twin.placebos.T, twin.donors, ridge_lambda).T if len(twin.placebos) else []
+    placebo_weights = list(ridge_weights(twin.placebos.T, twin.donors, ridge_lambda).T) if len(twin.placebos) else []
     placebos = [contrast(unit, weights) for unit, weights in enumerate(placebo_weights, start=1)]
     return Estimate(
         effect=effect,

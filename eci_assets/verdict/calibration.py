@@ -18,16 +18,19 @@ class Evidence(NamedTuple):
     """What is known of each candidate cause of one outcome, in the story's order. No twin is an effect of None."""
 
     log_odds: Sequence[float]
+    cohesion: Sequence[float]
     effects: Sequence[float | None]
 
     def features(self) -> dict[str, Floats]:
         log_odds = np.array(self.log_odds)
         distance = np.arange(len(log_odds), 0, -1)
+        # People name the best cause there is, so an event's standing among the others counts too.
+        standing = log_odds - np.logaddexp.reduce(log_odds)
         return {
-            # People name the best cause there is, so an event's standing among the others counts too.
-            "reader": np.stack([log_odds, log_odds - np.logaddexp.reduce(log_odds)], axis=1),
+            "reader": np.stack([log_odds, standing, np.array(self.cohesion)], axis=1),
             "twins": np.array([[effect or 0.0] for effect in self.effects]),
-            "position": (1 / distance)[:, None],
+            # They also favour the two nearest events, and the one that opens the story.
+            "position": np.stack([distance <= 2, distance == 1, distance == len(log_odds)], axis=1).astype(float),
         }
 
 

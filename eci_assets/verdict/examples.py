@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from eci_assets.story import Story
@@ -25,6 +26,11 @@ def labelled_examples(stories: Sequence[Story]) -> list[Example]:
         for story in stories
         if story.labels
     ]
+
+
+def sharpened(story: Story) -> Story:
+    """The bundled stories grade background events 1 or 2 of 9, though nobody would call those causes."""
+    return replace(story, labels=tuple(grade**1.5 / (grade**1.5 + (1 - grade) ** 1.5) for grade in story.labels or ()))
 
 
 def asides(examples: Sequence[Example]) -> list[str]:

@@ -51,7 +51,7 @@ def cross_validate(cases: Sequence[Case], scored: Sequence[Case], parts: Sequenc
     probabilities = [models[case.fold].probabilities(case.evidence) for case in scored]
     return Predictions(
         probabilities,
-        [1.0 * (some >= models[case.fold].threshold) for some, case in zip(probabilities, scored, strict=True)],
+        [(some >= models[case.fold].threshold).astype(float) for some, case in zip(probabilities, scored, strict=True)],
     )
 
 

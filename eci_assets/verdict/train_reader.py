@@ -21,7 +21,7 @@ class Recipe(Section):
     depth: int
     first_trained_layer: int
     rank: int = 16
-    epochs: int = 1
+    epochs: int = 2
     learning_rate: float = 4e-4
     batch_tokens: int = 400
     with_asides: bool = True
@@ -32,7 +32,7 @@ RECIPES = {
     "large": Recipe(backbone="cross-encoder/nli-deberta-v3-large", depth=22, first_trained_layer=10),
     "small": Recipe(backbone="cross-encoder/nli-deberta-v3-small", depth=6, first_trained_layer=1, learning_rate=8e-4),
 }
-INCIDENT_RECIPE = RECIPES["small"].model_copy(update={"rank": 8, "with_asides": False})
+INCIDENT_RECIPE = RECIPES["small"].model_copy(update={"rank": 8, "epochs": 1, "with_asides": False})
 
 
 def train_reader(examples: Sequence[Example], recipe: Recipe, hardware: Hardware, path: Path) -> None:
@@ -49,7 +49,7 @@ def train_reader(examples: Sequence[Example], recipe: Recipe, hardware: Hardware
     def loss(batch: list[tuple[Window, list[float]]]) -> Tensor:
         logits = torch.cat(reader([window for window, _ in batch]))
         labels = torch.tensor([label for _, labels in batch for label in labels], device=logits.device)
-        return binary_cross_entropy_with_logits(logits, _sharpened(labels))
+        return binary_cross_entropy_with_logits(logits, labels)
 
     checkpoint = path.with_name(f".{digest(examples, recipe)}.checkpoint")
     fit(
@@ -67,8 +67,3 @@ def train_reader(examples: Sequence[Example], recipe: Recipe, hardware: Hardware
 def _windows(reader: Reader, example: Example) -> list[tuple[Window, list[float]]]:
     labels = iter(example.labels)
     return [(window, [next(labels) for _ in window.events]) for window in reader.windows(*example[:2])]
-
-
-def _sharpened(grades: Tensor) -> Tensor:
-    """Graded labels give background events a 2 or 3 of 9, and people rarely call those causes."""
-    return grades**1.5 / (grades**1.5 + (1 - grades) ** 1.5)

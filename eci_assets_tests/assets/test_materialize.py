@@ -40,7 +40,7 @@ def test_one_sample_a_range_and_the_rest_add_up_to_a_whole_run(cached_lake, fini
     result = backfill(job, "1", "3")
     assert explained(cached_lake) == [1, 2, 3, 7]
     assert len(made) == 1
-    assert all(check.passed for check in result.get_asset_check_evaluations())
+    assert [check.description for check in result.get_asset_check_evaluations() if not check.passed] == []
     verdicts = result.asset_materializations_for_node("verdicts")
     assert sorted(one.partition for one in verdicts) == ["1", "2", "3"]
     assert [(verdicts[0].metadata["dagster/row_count"].value,)] == query(cached_lake, "SELECT count(*) FROM verdicts")

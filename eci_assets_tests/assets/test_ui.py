@@ -35,7 +35,7 @@ def address(cached_lake, tmp_path, browser):
         wait_for(listening)
         yield f"http://127.0.0.1:{port}"
     finally:
-        server.terminate()
+        server.send_signal(signal.SIGINT)
         try:
             server.wait(30)
         except subprocess.TimeoutExpired:
@@ -51,10 +51,11 @@ def test_a_scattered_backfill_is_launched_from_the_browser(address, page, cached
     page.set_default_timeout(90_000)
     page.goto(f"{address}/locations/eci_assets.definitions/jobs/find_causes")
     page.get_by_role("button", name="Materialize all").click()
-    partitions = page.get_by_role("dialog").get_by_role("textbox").first
-    partitions.fill("2, 3, 7")
-    partitions.press("Enter")
-    page.get_by_test_id("launch-button").click()
+    page.get_by_text("Select a partition or create one").click()
+    for key in "237":
+        page.get_by_role("menuitem", name=f"{key} {key}", exact=True).click()
+    page.get_by_text("Launch runs to materialize").click()
+    page.get_by_role("button", name="Launch backfill").click()
 
     def finished():
         runs = ask(address, "{ runsOrError { ... on Runs { results { status } } } }")["runsOrError"]["results"]

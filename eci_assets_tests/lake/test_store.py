@@ -42,7 +42,7 @@ def test_a_moved_lake_opens_whole(lake_copy, finished_lake, tmp_path):
     assert contents(moved) == contents(finished_lake)
     assert main(["sql", "SELECT 1", "--lake", str(moved)]) == 0
     with duckdb.connect(moved / "eci.duckdb", read_only=True) as client:
-        (definition,) = client.sql("SELECT sql FROM duckdb_views() WHERE view_name = 'verdicts'").fetchone()
+        ((definition,),) = client.sql("SELECT sql FROM duckdb_views() WHERE view_name = 'verdicts'").fetchall()
     assert str(moved) in definition
 
 

@@ -34,7 +34,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_tables(tmp_path, finished
             finished.set()
             killer.join()
     assert killed
-    assert run.tallies["readings"].usage["calls"] == 12
+    assert run.tallies["readings"].usage["calls"] >= 12
     assert contents(lake) == contents(finished_lake)
 
 

@@ -54,7 +54,7 @@ class Rows:
             effect = effects[index] if index < len(effects) else None
             twins = (effect or 0) / 2
             parts = {"from_reader": log_odds - twins + 0.25, "from_twins": twins, "from_position": 0.25}
-            self.add("readings", **pair, log_odds=log_odds)
+            self.add("readings", **pair, log_odds=log_odds, cohesion=0.0)
             self.add("verdicts", **pair, probability=probability, is_cause=log_odds > 0, **parts, from_base_rate=-0.5)
             if effect is None:
                 self.add("estimands", **pair, decision="indeterminate", donors=0, placebos=0)

@@ -10,6 +10,7 @@ from eci_assets.example import CORPUS, STORIES
 from eci_assets.models.hardware import Hardware
 from eci_assets.verdict import fitted
 from eci_assets.verdict.calibration import Evidence
+from eci_assets.verdict.cohesion import cohesion
 from eci_assets.verdict.examples import Example, varied
 from eci_assets.verdict.reader import WINDOW_TOKENS, Reader
 from eci_assets.verdict.train_calibration import Case, fit_calibration
@@ -56,10 +57,16 @@ def test_calibration_recovers_known_weights_and_ignores_misleading_evidence():
     generator = np.random.default_rng(0)
     scores = generator.normal(size=(1500, 4))
     labels = generator.random(scores.shape) < 1 / (1 + np.exp(1 - 2 * scores))
-    cases = [Case(Evidence(row, (-1.0 * truth).tolist()), truth, 0) for row, truth in zip(scores, labels, strict=True)]
+    pairs = zip(scores, labels, strict=True)
+    cases = [Case(Evidence(row, [0] * 4, (-1.0 * truth).tolist()), truth, 0) for row, truth in pairs]
     calibration = fit_calibration(cases)
     assert sum(calibration.weights["reader"]) == pytest.approx(2, abs=0.2)
     assert calibration.weights["twins"] == [0]
+
+
+def test_the_event_that_is_unlike_the_others_has_the_least_cohesion():
+    assert cohesion(np.array([[1, 0], [1, 0], [0, 1]], np.float32)) == pytest.approx([1 / 6, 1 / 6, -1 / 3])
+    assert cohesion(np.array([[1, 0]], np.float32)) == [0]
 
 
 def test_a_user_refits_the_verdict_and_runs_with_it(lake_copy, tmp_path, capsys):
