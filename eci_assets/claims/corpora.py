@@ -1,18 +1,25 @@
-"""Reads labelled sentences: the public corpora, the package's own, and a user's CSV."""
+"""Reads labelled sentences: the public corpora, the package's own, and a user's table."""
 
 import ast
 import csv
 import random
+import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from eci_assets.claims.relation import Example, tagged_example
+from eci_assets.claims.relation import TAG, Example, tagged_example
 from eci_assets.digest import digest
-from eci_assets.errors import EciError
+from eci_assets.errors import EciError, StoryError
+from eci_assets.readers.tables import named_cells
 
 INCIDENTS = Path(__file__).parent / "model_labelled_incidents.txt"
 COPY_SEPARATOR = " ||| "
+# As people type a label, and as spreadsheets and pandas save one.
+LABEL_SPELLINGS = {
+    **dict.fromkeys(("true", "yes", "1.0", "1,0", "1.00", "1,00"), "1"),
+    **dict.fromkeys(("false", "no", "0.0", "0,0", "0.00", "0,00"), "0"),
+}
 HELD_OUT_SHARE = 0.1
 # The corpus names no articles, but numbers an article's sentences in a row. A run of this many stands for one.
 DOCUMENT_RUN = 20
@@ -33,6 +40,7 @@ class Split(NamedTuple):
 
 
 def read_rows(path: Path, columns: Sequence[str], parse: Callable[[Row], Parsed]) -> list[Parsed]:
+    """For the public corpora, whose form is fixed and whose cells are taken exactly as they are."""
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
             rows = csv.DictReader(file, restval="")
@@ -93,17 +101,28 @@ def incident_sentences() -> list[Example]:
 
 def user_sentences(path: Path) -> list[Example]:
     """`text` may hold tags; `label` is needed where it does not; `document` keeps sentences together in the split."""
+    examples = []
+    try:
+        for place, row in named_cells(path, "text", optional=("label", "document")):
+            try:
+                examples.append(_user_example(row))
+            except ValueError as error:
+                raise EciError(f"{path}, {place}: {error}. Correct or remove that row.") from error
+    except StoryError as error:
+        raise EciError(f"{path}: {error}") from error
+    return unique(examples)
 
-    def parse(row: Row) -> Example:
-        example = tagged_example(row["text"].split(COPY_SEPARATOR), "yours", row.get("document") or row["text"])
-        if not example.text.strip():
-            raise ValueError("the text is blank")
-        is_causal = _label(row.get("label") or ("1" if example.relations else ""))
-        if example.relations and not is_causal:
-            raise ValueError("the text marks a cause, but its label is 0")
-        return example._replace(is_causal=is_causal)
 
-    return unique(read_rows(path, ("text",), parse))
+def _user_example(row: Row) -> Example:
+    text = re.sub(TAG.pattern, lambda tag: tag[0].upper(), row["text"].replace("\xa0", " "), flags=re.IGNORECASE)
+    example = tagged_example(text.split(COPY_SEPARATOR), "yours", row["document"] or text)
+    if not example.text.strip():
+        raise ValueError("the text is blank")
+    label = row["label"] or ("1" if example.relations else "")
+    is_causal = _label(LABEL_SPELLINGS.get(label.casefold(), label))
+    if example.relations and not is_causal:
+        raise ValueError("the text marks a cause, but its label is 0")
+    return example._replace(is_causal=is_causal)
 
 
 def public_split(data: Path) -> Split:

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any
 
 from eci_assets.errors import StoryError
@@ -15,6 +16,7 @@ STORY_NAMES = ("story", "sentences", "events", "text")
 _TEXT_WORDS = frozenset({*STORY_NAMES, "narrative", "abstract", "description", "body", "content", "sentence"})
 _ID_NAMES = ("story id", "id", "summary nr", "acn", "uuid", "index")
 _ID_ENDING = re.compile(r"(?:^| )(?:id|nr|no|number|key|ref)$")
+_TWIN_NUMBER = re.compile(r" \(\d+\)$")
 _ID_SUBJECTS = ("incident", "accident", "report", "case", "doc", "document", "record", "event", "ticket", "article")
 
 
@@ -42,6 +44,25 @@ def find_column(names: Sequence[str], wanted: str) -> str | None:
     return next((name for name in names if plain_name(name) == plain_name(wanted)), None)
 
 
+def own_name(fields: Mapping[str, Any], wanted: str) -> str:
+    """How this row spells a column's name. JSON rows may each spell it in their own way."""
+    return wanted if wanted in fields else find_column(list(fields), wanted) or wanted
+
+
+def field(fields: Mapping[str, Any], wanted: str) -> Any:
+    """The value under a name that has a fixed meaning, or None. Of twin columns that disagree, neither is guessed."""
+    filled = {name: value for name, value in fields.items() if fixed_name(name) == wanted and cell_text(value)}
+    if len(set(map(cell_text, filled.values()))) > 1:
+        raise StoryError(f"the columns {_listed(filled)} disagree. Remove or rename all but one.")
+    return next(iter(filled.values()), None)
+
+
+@lru_cache(maxsize=4096)  # Asked for every cell.
+def fixed_name(name: str) -> str:
+    """`Res Idx` and its twin `res_idx (2)` are both `res_idx`."""
+    return plain_name(_TWIN_NUMBER.sub("", name)).replace(" ", "_")
+
+
 def require_column(names: Sequence[str], wanted: str, flag: str) -> str:
     if (found := find_column(names, wanted)) is not None:
         return found
@@ -67,10 +88,12 @@ def text_columns(sample: Sequence[Row], wanted: str | None) -> list[str]:
         # A list of events says more than the same text as prose.
         best = max(usual, key=lambda name: any(isinstance(row.fields.get(name), list) for row in sample))
         beside = column_names(row for row in sample if row.fields.get(best) is not None)
-        return [best, *(name for name in STORY_NAMES if name not in beside)]
+        return [best, *(name for name in STORY_NAMES if find_column(beside, name) is None)]
     if not prose and len(words) == 1:
         return list(words)
     if not prose:
+        if binary := [name for name in names if any(isinstance(row.fields.get(name), bytes) for row in sample)]:
+            raise StoryError(f"it holds bytes, not text, in {_listed(binary[:12])}. Save the text's column as strings.")
         raise NoTextColumnError(f"no column holds sentences. Name one with --text-column: {_listed(names[:30])}.")
     rivals = [name for name in prose if 2 * words[name] > words[prose[0]]]
     obvious = rivals if len(rivals) == 1 else [name for name in rivals if names_text(name)]
@@ -99,7 +122,8 @@ def row_text(row: Row, names: Sequence[str]) -> tuple[str, str | list[str]]:
     """The column that holds this row's text, and the text: prose, or a list of events."""
     if row.problem:
         raise StoryError(row.problem)
-    for name in names:
+    for wanted in names:
+        name = own_name(row.fields, wanted)
         value = row.fields.get(name)
         if value is None or value == "" or value == [] or (isinstance(value, str) and value.isspace()):
             continue

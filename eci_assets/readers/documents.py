@@ -4,7 +4,8 @@ from pathlib import Path
 
 from eci_assets.errors import StoryError
 from eci_assets.readers import limits
-from eci_assets.readers.blocks import Document, document_of
+from eci_assets.readers.blocks import TIMESTAMP, Document, document_of, is_label
+from eci_assets.readers.columns import names_text
 from eci_assets.readers.files import DOCUMENT_SUFFIXES, FORMATS, require_unicode
 from eci_assets.readers.plain_text import plain_document
 
@@ -27,10 +28,20 @@ def read_document(file: Path) -> Document:
     limits.refuse_over(len(source), limits.TEXT_CHARACTERS, "characters")
     require_unicode(source)
     if suffix == ".txt":
+        _refuse_table(source)
         return plain_document(source)
     from eci_assets.readers.markdown import markdown_passages
 
     return document_of(markdown_passages(source))
+
+
+def _refuse_table(source: str) -> None:
+    """Excel names a tab-separated file .txt. A table of times is a timeline, and so one story."""
+    header, _, rest = source.lstrip("\n").partition("\n")
+    names, first = header.split("\t"), rest.lstrip("\n").partition("\n")[0]
+    is_header = sum(map(bool, names)) > 1 and all(map(is_label, names)) and any(map(names_text, names))
+    if is_header and first.count("\t") == len(names) - 1 and not TIMESTAMP.match(first):
+        raise StoryError("it looks like a table with tabs. Name it .tsv for a story in each row, or .md for one story.")
 
 
 def require_events(document: Document) -> None:

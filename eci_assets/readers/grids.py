@@ -13,7 +13,7 @@ from eci_assets.errors import StoryError
 from eci_assets.readers import limits
 from eci_assets.readers.columns import NoTextColumnError, names_text
 from eci_assets.readers.files import checked_members, require_unicode, text_lines
-from eci_assets.readers.headers import find_header, header_names
+from eci_assets.readers.headers import find_header, header_names, is_data
 from eci_assets.readers.rows import Row, cell_text
 
 _HEADER_WITHIN_ROWS = 30
@@ -132,13 +132,14 @@ def _rows_under_header(lines: Iterable[_Line], text_column: str | None) -> Itera
         return
     require_unicode("".join(first[0].cells))
     at = find_header([line.cells for line in first], text_column)
-    if at is None:
+    if at is None or (at + 1 < len(first) and is_data(first[at].cells, first[at + 1].cells, text_column)):
         raise NoTextColumnError("it has no header row. Add one, or name the text's column with --text-column.")
     header = first[at].cells
     require_unicode("".join(header))
     names = header_names(header, first[at - 1].cells if at else [])
     for place, cells, problem in chain(first[at + 1 :], lines):
-        if cells == header:  # Exports that were joined, or printed by the page.
+        # Exports that were joined, each with its BOM, or printed by the page.
+        if cells[1:] == header[1:] and cells and cells[0].lstrip("\ufeff").strip('"') == header[0]:
             continue
         if any(cells[len(names) :]):
             problem = f"it has {len(cells)} cells, and the header has {len(names)}. Quote cells that hold a separator."

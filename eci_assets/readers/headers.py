@@ -13,7 +13,7 @@ _NUMBER = re.compile(r"[\d\W]+")
 
 def find_header(rows: Sequence[Cells], text_column: str | None) -> int | None:
     """The row above the data that names a text column, or else the most columns."""
-    ranks: dict[int, tuple[bool, bool, int]] = {}
+    ranks: dict[int, tuple[bool, bool, int, bool]] = {}
     for index, cells in enumerate(rows):
         filled = [cell for cell in cells if cell]
         requested = text_column is not None and plain_name(text_column) in (plain_name(cell[:300]) for cell in filled)
@@ -23,8 +23,17 @@ def find_header(rows: Sequence[Cells], text_column: str | None) -> int | None:
             continue
         labels = {cell for cell in filled if not _NUMBER.fullmatch(cell)}
         if requested or len(labels) * 2 > len(filled):
-            ranks[index] = (requested, any(map(names_text, labels)) and not _is_title(cells, rows), len(labels))
+            named = any(map(names_text, labels)) and not _is_title(cells, rows)
+            ranks[index] = (requested, named, len(labels), len(filled) == 1 and _is_bare_name(filled[0]))
     return max(ranks, key=ranks.__getitem__, default=None)
+
+
+def is_data(header: Cells, below: Cells, text_column: str | None) -> bool:
+    """Whether the best header is only the first row: it names no text, and has a number above a number."""
+    if any(names_text(cell) or (text_column and plain_name(cell) == plain_name(text_column)) for cell in header):
+        return False
+    pairs = zip(header, below, strict=False)
+    return any(all(_NUMBER.fullmatch(cell) and re.search(r"\d", cell) for cell in pair) for pair in pairs)
 
 
 def header_names(header: Cells, above: Cells) -> list[str]:
@@ -49,6 +58,12 @@ def header_names(header: Cells, above: Cells) -> list[str]:
 
 def _is_sentence(cell: str) -> bool:
     return len(cell) > 100 or (cell.count(" ") >= 2 and cell.endswith((".", "!")) and not cell.endswith("No."))
+
+
+def _is_bare_name(cell: str) -> bool:
+    """In a table of one column, width cannot tell "Narrative" from the title "Incident description" above it."""
+    name = plain_name(cell)
+    return name == "what happened" or (" " not in name and names_text(name))
 
 
 def _is_title(cells: Cells, rows: Sequence[Cells]) -> bool:

@@ -115,8 +115,12 @@ def _ends_block(line: _Line, following: _Line, width: float) -> bool:
 
 
 def _is_heading(line: _Line, following: list[_Line]) -> bool:
+    return bool(following) and reads_as_heading(line.text, following[0].text)
+
+
+def reads_as_heading(text: str, following: str) -> bool:
     """A short line without a full stop, unless it reads as a note of what happened: "Pump failed"."""
-    if not following or not is_label(line.text) or line.text[0].islower():
+    if not is_label(text) or text[0].islower():
         return False
-    marked = _RULE.fullmatch(following[0].text) or _SECTION.match(line.text) or line.text.istitle()
-    return bool(marked) or not _PAST_TENSE.search(line.text)
+    marked = _RULE.fullmatch(following) or _SECTION.match(text) or text.istitle()
+    return bool(marked) or not _PAST_TENSE.search(text)

@@ -6,6 +6,7 @@ from typing import Any
 
 from eci_assets.errors import StoryError
 from eci_assets.readers import limits
+from eci_assets.readers.columns import field
 from eci_assets.readers.files import require_unicode
 from eci_assets.readers.rows import cell_text, unpack_list
 from eci_assets.story import OutcomeRequest
@@ -21,9 +22,7 @@ def question(
     events: Sequence[str], fields: Mapping[str, Any], *, is_list: bool, asked: str | int | None
 ) -> tuple[OutcomeRequest, Labels]:
     """`asked` overrides the row's own outcome. Labels are about that one, so they go when it does."""
-    res_idx, cause_idx, cause_scores = (
-        fields.get(name) if cell_text(fields.get(name)) else None for name in LABEL_FIELDS
-    )
+    res_idx, cause_idx, cause_scores = (field(fields, name) for name in LABEL_FIELDS)
     last = len(events) - 1
     own: OutcomeRequest = "auto"
     labels = None

@@ -37,7 +37,8 @@ def parquet_rows(file: Path) -> Iterator[Row]:
     with pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False) as table:
         batches = table.iter_batches(batch_size=32, use_threads=False)
         for number, record in enumerate(record for batch in batches for record in batch.to_pylist()):
-            yield record_row(f"row {number}", record)
+            if any(value not in (None, "") for value in record.values()):  # A sheet's blank rows survive conversion.
+                yield record_row(f"row {number}", record)
 
 
 def _is_json_lines(file: Path) -> bool:
@@ -88,6 +89,8 @@ def _records_in(document: Any) -> list[Any]:
         return document
     if not isinstance(document, dict):
         return [document]
+    if _is_header_and_rows(document):
+        return [dict(zip(document["columns"], cells, strict=True)) for cells in document["data"]]
     if any(names_text(name) and _is_text(value) and name != "description" for name, value in document.items()):
         return [document]
     arrays = [
@@ -106,6 +109,16 @@ def _records_in(document: Any) -> list[Any]:
             return [{name: column.get(key) for name, column in document.items()} for key in ids]
         return [{"id": key} | value for key, value in document.items()]
     return [document]
+
+
+def _is_header_and_rows(document: dict[str, Any]) -> bool:
+    """As pandas writes with orient="split". Its rows would otherwise pass for lists of events."""
+    header, rows = document.get("columns"), document.get("data")
+    if not (
+        isinstance(header, list) and isinstance(rows, list) and all(isinstance(name, str | int) for name in header)
+    ):
+        return False
+    return all(isinstance(cells, list) and len(cells) == len(header) for cells in rows)
 
 
 def _is_text(value: Any) -> bool:

@@ -2,12 +2,16 @@
 
 import ast
 import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime, time
 from typing import Any, NamedTuple
 
 from eci_assets.readers import limits
+
+_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
+_PRINTED_ARRAY = re.compile(rf"\[(?:(?:{_QUOTED.pattern})\s*)++\]")
 
 
 class Row(NamedTuple):
@@ -67,7 +71,9 @@ def cell_text(value: Any) -> str:
 def unpack_list(value: Any) -> Any:
     """A list that was saved into a CSV or XLSX cell, as JSON or as pandas prints it. Anything else is unchanged."""
     if isinstance(value, str) and value.startswith("[") and value.endswith("]") and len(value) < limits.TEXT_CHARACTERS:
+        # NumPy prints no commas, and Python would join its strings into one.
+        source = f"[{','.join(_QUOTED.findall(value))}]" if _PRINTED_ARRAY.fullmatch(value) else value
         for parse in (json.loads, ast.literal_eval):
             with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                return parse(value)
+                return parse(source)
     return value

@@ -1,5 +1,6 @@
 """Files, folders, records and texts as stories."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -19,6 +20,8 @@ from eci_assets.readers.records import record_row
 from eci_assets.readers.rows import Row, cell_text
 from eci_assets.readers.tables import Table, is_table, line_rows, read_tables, table_of
 from eci_assets.story import Failure, Story
+
+_FLOAT_ID = re.compile(r"\d+\.0+")
 
 
 @dataclass
@@ -129,8 +132,12 @@ def _read_table(table: Table, name: str, row_ids: Iterator[str], options: _Optio
         options = replace(
             options, outcome_column=columns.require_column(names, options.outcome_column, "--outcome-column")
         )
+    # pandas saves 17 as 17.0 when its column has a gap. Beside 17.1, it is an id of its own.
+    float_ids = all(_FLOAT_ID.fullmatch(each) for row in table.sample if (each := _cell(row, id_column)))
     for row, row_id in zip(table.rows, row_ids, strict=False):
-        own_id = cell_text(row.fields.get(id_column)) if id_column else ""
+        own_id = _cell(row, id_column)
+        if float_ids and _FLOAT_ID.fullmatch(own_id):
+            own_id = own_id.partition(".")[0]
         story_id = printable(own_id) or row_id
         source = f"{name}, {row.place}"
         try:
@@ -140,10 +147,16 @@ def _read_table(table: Table, name: str, row_ids: Iterator[str], options: _Optio
         yield result
 
 
+def _cell(row: Row, column: str | None) -> str:
+    return cell_text(row.fields.get(columns.own_name(row.fields, column))) if column else ""
+
+
 def _row_story(story_id: str, row: Row, table: Table, options: _Options) -> Story:
     text_column, value = columns.row_text(row, table.text_columns)
     carried = {
-        name: cell_text(cell) for name, cell in row.fields.items() if name != text_column and name not in LABEL_FIELDS
+        name: cell_text(cell)
+        for name, cell in row.fields.items()
+        if name != text_column and columns.fixed_name(name) not in LABEL_FIELDS
     }
     require_unicode("".join([*carried, *carried.values()]))
     if isinstance(value, list):
@@ -152,7 +165,7 @@ def _row_story(story_id: str, row: Row, table: Table, options: _Options) -> Stor
         document = _joined([value])
     else:
         document = plain_document(value)
-    own_outcome = cell_text(row.fields.get(options.outcome_column)) if options.outcome_column else ""
+    own_outcome = _cell(row, options.outcome_column)
     story = _story(
         story_id, document, row.fields, is_list=isinstance(value, list), asked=own_outcome or options.outcome
     )

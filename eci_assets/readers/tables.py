@@ -1,17 +1,17 @@
 """Any file of rows, with the column that holds their texts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from eci_assets.errors import StoryError
 from eci_assets.readers import limits
-from eci_assets.readers.columns import NoTextColumnError, text_columns
-from eci_assets.readers.files import TABLE_SUFFIXES, text_lines
+from eci_assets.readers.columns import NoTextColumnError, field, text_columns
+from eci_assets.readers.files import TABLE_SUFFIXES, parsing, require_unicode, text_lines
 from eci_assets.readers.grids import csv_rows, xlsx_sheets
 from eci_assets.readers.records import json_rows, parquet_rows
-from eci_assets.readers.rows import Row
+from eci_assets.readers.rows import Row, cell_text
 
 _SAMPLE_ROWS = 100
 _STORY_SEPARATOR = "<|endoftext|>"
@@ -55,6 +55,32 @@ def read_tables(file: Path, text_column: str | None) -> Iterator[Table]:
         yield table_of(_separated_stories(file), None)
     else:
         yield table_of(json_rows(file), text_column)
+
+
+def named_cells(file: Path, text_column: str, optional: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each row's place and cells, for a table whose column names are fixed. A row that cannot be read stops it."""
+    if not file.is_file():
+        raise StoryError("it is not a file. Check the path.")
+    if file.suffix.lower() not in TABLE_SUFFIXES:
+        raise StoryError("it is not named as a table is. Save it as .csv, .tsv, .xlsx, .json, .jsonl or .parquet.")
+    try:
+        with parsing(file):
+            for table in read_tables(file, text_column):
+                for row in table.rows:
+                    yield row.place, _cells(row, (text_column, *optional))
+    except NoTextColumnError as error:  # Its own message offers a flag, which does not apply here.
+        raise StoryError(f"it has no column {text_column}, or no rows under it. Check its header row.") from error
+
+
+def _cells(row: Row, names: Sequence[str]) -> dict[str, str]:
+    try:
+        if row.problem:
+            raise StoryError(row.problem)
+        cells = {name: cell_text(field(row.fields, name)) for name in names}
+        require_unicode("".join(cells.values()))
+    except StoryError as error:
+        raise StoryError(f"{row.place}: {error}") from error
+    return cells
 
 
 def _sheets_with_text(file: Path, text_column: str | None) -> Iterator[Table]:

@@ -1,7 +1,8 @@
+import openpyxl
 import pytest
 
 from eci_assets.claims import corpora
-from eci_assets.claims.relation import untag
+from eci_assets.claims.relation import Example, Relation, untag
 from eci_assets.errors import EciError
 
 
@@ -54,3 +55,54 @@ def test_training_never_sees_a_scored_sentence_or_a_held_out_document(shared_dat
     assert not scored & {example.text for example in split.train}
     assert not {(e.source, e.document) for e in split.train} & {(e.source, e.document) for e in split.held_out}
     assert {example.source for example in split.train} == {"cnc", "because", "semeval2010t8", "incidents"}
+
+
+TAGGED = "<ARG0>Rain</ARG0> wet <ARG1>the road</ARG1>."
+CLEAN = f'text,label,document\n{TAGGED},1,a\n"Ann sang, and left.",0,b\n'
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"text;label;document\r\n{TAGGED};1;a\r\nAnn sang, and left.;0;b\r\n",
+        f"\ufeffLabels, batch 2\n\n{CLEAN}",
+        CLEAN.replace("text,label,document", "Text, LABEL ,Document"),
+        CLEAN.replace("\n", "\n\n,,\n"),
+        CLEAN.replace(",1,", ",TRUE,").replace(",0,", ",No,"),
+        CLEAN.replace(",1,", ",1.0,").replace(",0,", ",0.0,"),
+        CLEAN.replace("ARG", "arg").replace(" ", "\xa0"),
+    ],
+)
+def test_labels_as_people_save_them(tmp_path, content):
+    (tmp_path / "labels.csv").write_bytes(content.encode())
+    assert corpora.user_sentences(tmp_path / "labels.csv") == [
+        Example("Rain wet the road.", True, (Relation((0, 4), (9, 17)),), "yours", "a"),
+        Example("Ann sang, and left.", False, (), "yours", "b"),
+    ]
+
+
+def test_labels_in_a_workbook(tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in (["Labels"], [], ["Text", "Label"], ["It broke because it froze.", True], ["It rained.", 0]):
+        workbook.active.append(row)
+    workbook.save(tmp_path / "labels.xlsx")
+    assert [example.is_causal for example in corpora.user_sentences(tmp_path / "labels.xlsx")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("labels.csv", b"text,label\nIt rained, and froze.,0", "line 2: it has 3 cells"),
+        ("labels.csv", b"text,label\nIt rained.,0\nCaf\xe9 shut.,0", "line 3: it is not valid UTF-8"),
+        ("labels.csv", b"text,label,Label\nIt rained.,0,1", "line 2: the columns 'label', 'Label' disagree"),
+        ("labels.csv", b"", "no rows"),
+        ("labels.xlsx", b"text,label", "cannot be read as XLSX"),
+        ("labels.doc", b"text,label", r"Save it as \.csv"),
+        ("labels.csv", None, "Check the path"),
+    ],
+)
+def test_labels_that_cannot_be_read_say_why(tmp_path, name, content, message):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(EciError, match=message):
+        corpora.user_sentences(tmp_path / name)
