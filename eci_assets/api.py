@@ -9,14 +9,17 @@ from typing import TYPE_CHECKING, Any
 from eci_assets.digest import digest
 from eci_assets.errors import EciError
 from eci_assets.explanation import Explanation, explanations
+from eci_assets.lake.store import Lake
 from eci_assets.models.roles import Models
-from eci_assets.pipeline.run import Run, cache_path
+from eci_assets.pipeline.run import Run
+from eci_assets.pipeline.stories import require_stories
 from eci_assets.pipeline.verdicts import VERDICTS
+from eci_assets.readers.headers import header_names
 from eci_assets.readers.stories import Reading, stories_from_records, story_from_text
 from eci_assets.settings import Settings, load_settings, read_config
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import DataFrame, Series
 
 Config = Mapping[str, Any] | str | Path | None
 
@@ -63,6 +66,8 @@ def explain(
     config: Config = None,
 ) -> Explanation:
     """Which events of one text caused its outcome. The lake's tables stay as they were."""
+    if not isinstance(text, str):
+        raise EciError(f"explain takes one text, not {type(text).__name__}. Give a DataFrame of texts to `run`.")
     return explain_with(text, _settings(config, lake, preset, outcome=outcome, corpus=corpus))
 
 
@@ -76,7 +81,7 @@ def explain_with(text: str, settings: Settings) -> Explanation:
 
 
 def run(
-    frame: "DataFrame",
+    frame: "DataFrame | Series",
     *,
     text_column: str | None = None,
     id_column: str | None = None,
@@ -88,20 +93,24 @@ def run(
     config: Config = None,
 ) -> Results:
     """Explain every row, and write the report. Without a corpus, the other rows are the donors."""
+    from eci_assets.pipeline.corpus import BM25_INDEX
     from eci_assets.pipeline.report import REPORT
+    from eci_assets.report.snapshot import PAGE
 
     columns = {"text_column": text_column, "id_column": id_column, "outcome_column": outcome_column}
     settings = _settings(config, lake, preset, outcome=outcome, corpus=corpus, **columns)
     if corpus is None and not _layer(config).get("input", {}).get("corpus"):
         settings = settings.model_copy(update={"input": settings.input.model_copy(update={"corpus": None})})
-    records = frame.astype(object).where(frame.notna(), None).rename(columns=str).to_dict("records")
+    records = _records(frame)
     reading = settings.input.read(lambda _, **options: stories_from_records(records, **options), settings.input.limit)
     with Run(settings, reading, models=_models(settings)) as session:
+        require_stories(session)
+        session.materialize(BM25_INDEX)
         session.materialize(REPORT)
         with session.lake.connect() as lake_tables:
             names = [field.name for field in fields(Results) if field.name != "report"]
             frames = {name: lake_tables.sql(_QUERIES.get(name, f"FROM {name}")).df() for name in names}
-        return Results(**frames, report=session.lake.root / "report" / "index.html")
+        return Results(**frames, report=session.lake.root / PAGE)
 
 
 _QUERIES = {
@@ -114,13 +123,26 @@ _QUERIES = {
 }
 
 
+def _records(frame: "DataFrame | Series") -> list[dict[str, Any]]:
+    """An index that says more than a row's position becomes a column, so that results can be joined back."""
+    import pandas as pd
+
+    if not isinstance(frame, pd.DataFrame | pd.Series):
+        raise EciError(f"run takes a DataFrame or a Series, not {type(frame).__name__}. Read files with pandas first.")
+    table = pd.DataFrame(frame)
+    if any(table.index.names) or not table.index.equals(pd.RangeIndex(len(table))):
+        table = table.reset_index(allow_duplicates=True)
+    table = table.set_axis(header_names(list(map(str, table.columns)), []), axis=1)
+    return list(table.astype(object).where(table.notna(), None).to_dict("records"))
+
+
 def _layer(config: Config) -> Mapping[str, Any]:
     return read_config(Path(config)) if isinstance(config, str | Path) else config or {}
 
 
 def _settings(config: Config, lake: str | Path | None, preset: str | None, **inputs: object) -> Settings:
     given = {name: value for name, value in {"lake": lake, "preset": preset}.items() if value is not None}
-    return load_settings(_layer(config), given, {"input": {k: v for k, v in inputs.items() if v is not None}})
+    return load_settings(_layer(config), given, {"input": {k: str(v) for k, v in inputs.items() if v is not None}})
 
 
 def _models(settings: Settings) -> Models | None:
@@ -129,5 +151,5 @@ def _models(settings: Settings) -> Models | None:
         return None
     if (key := digest(settings.model_dump(mode="json", exclude={"input"}))) not in _warm:
         _warm.clear()
-        _warm[key] = Models(settings, cache_path(settings))
+        _warm[key] = Models(settings, Lake(settings.lake).cache_path)
     return _warm[key]

@@ -18,6 +18,8 @@ def progress(description: str, total: int | None) -> Iterator[Callable[[int], No
         with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True)) as bar:
             task = bar.add_task(f"{description:<18}", total=total)
             yield lambda steps: bar.advance(task, steps)
+            # The bar of a step that was over at once would only push the answer down.
+            bar.live.transient = (bar.tasks[0].elapsed or 0) < 1
         return
 
     done, started = 0, time.monotonic()

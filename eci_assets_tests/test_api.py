@@ -3,6 +3,7 @@ import pytest
 
 import eci_assets
 from eci_assets.example import CORPUS
+from eci_assets.pipeline.resume import resumed_settings
 from eci_assets_tests.lakes import example_rows, query
 
 
@@ -38,3 +39,19 @@ def test_without_a_corpus_the_other_rows_are_the_donors(lake_copy):
 def test_an_empty_text_is_an_error_of_ours(tmp_path):
     with pytest.raises(eci_assets.EciError):
         eci_assets.explain(" ", lake=tmp_path)
+
+
+def test_the_index_names_the_stories_and_twin_columns_are_kept(lake_copy):
+    text = " ".join(example_rows()[0]["story"])
+    frame = pd.DataFrame([[text, "See above."]], columns=["Narrative", "Narrative"], index=[41])
+    stories = eci_assets.run(frame, corpus=CORPUS, preset="small", lake=lake_copy).stories
+    assert stories[["story_id", "text"]].values.tolist() == [["41", text]]
+    assert "See above." in stories["columns"][0]
+    with pytest.raises(eci_assets.EciError, match="came from Python"):
+        resumed_settings({"lake": lake_copy})
+
+
+@pytest.mark.parametrize(("call", "given"), [(eci_assets.run, "a.csv"), (eci_assets.explain, ["A.", "B."])])
+def test_the_wrong_type_is_an_error_of_ours(tmp_path, call, given):
+    with pytest.raises(eci_assets.EciError, match="takes"):
+        call(given, lake=tmp_path)

@@ -36,4 +36,4 @@ def evaluate(args: Namespace) -> int:
         for title, name in (("Chart", evaluation.CHART), ("Reliability plot", evaluation.RELIABILITY_PLOT)):
             if (file := run.folder(evaluation.SCOREBOARD) / name).exists():
                 print(f"{title}: {file}")
-    return options.SOME_FAILED if print_failures(run.lake) else 0
+    return options.SOME_FAILED if print_failures(run) else 0

@@ -1,8 +1,10 @@
 """`eci explain`: one story, answered in the terminal."""
 
+import os
 from argparse import Namespace, _SubParsersAction
 
 from eci_assets.cli import options
+from eci_assets.errors import EciError
 
 
 def add_parser(commands: _SubParsersAction) -> None:
@@ -18,6 +20,8 @@ def explain(args: Namespace) -> int:
     from eci_assets.api import explain_with
     from eci_assets.example import CORPUS
 
+    if os.path.exists(args.text):  # noqa: PTH110  Path.exists raises on a text too long to be a name.
+        raise EciError(f"{args.text} is a file or folder. Give it to `eci run`; `eci explain` takes the text itself.")
     settings = options.settings_from(args)
     explanation = explain_with(args.text, settings)
     print(explanation)

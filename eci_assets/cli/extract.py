@@ -21,9 +21,12 @@ def add_parser(commands: _SubParsersAction) -> None:
 def extract(args: Namespace) -> int:
     from eci_assets.cli.summary import print_failures
     from eci_assets.pipeline.claims import CAUSAL_CLAIMS, CAUSAL_SENTENCES
+    from eci_assets.pipeline.resume import with_last_question
     from eci_assets.pipeline.run import Run
+    from eci_assets.pipeline.stories import require_stories
 
-    with Run(options.settings_from(args)) as run:
+    with Run(with_last_question(options.settings_from(args))) as run:
+        require_stories(run)
         run.materialize(CAUSAL_CLAIMS)
         causal = [row["is_causal"] for rows in run.rows(CAUSAL_SENTENCES, run.stories) for row in rows]
         by_story = zip(run.stories, run.rows(CAUSAL_CLAIMS, run.stories), strict=True)
@@ -37,4 +40,4 @@ def extract(args: Namespace) -> int:
         print(f"... and {len(claims) - SHOWN_CLAIMS:,} more")
     print(f"Sentences: {len(causal):,}. Causal: {sum(causal):,}. Stated relations: {len(claims):,}.")
     print(f"They are in causal_sentences and causal_claims in {run.lake.root}. See `eci sql` or `eci report`.")
-    return options.SOME_FAILED if print_failures(run.lake) else 0
+    return options.SOME_FAILED if print_failures(run) else 0

@@ -10,7 +10,6 @@ from eci_assets.presets import PRESETS
 if TYPE_CHECKING:
     from eci_assets.settings import Settings
 
-DEFAULT_LAKE = Path("data_lake")
 SOME_FAILED = 3
 
 
@@ -32,6 +31,7 @@ def add_rows(parser: ArgumentParser) -> None:
 
 def add_corpus(parser: ArgumentParser) -> None:
     parser.add_argument("--corpus", type=Path, metavar="PATH", help="the file or folder in which to look for twins")
+    parser.add_argument("--corpus-text-column", metavar="NAME", help="the corpus's text column, if it is not obvious")
 
 
 def add_outcome(parser: ArgumentParser) -> None:
@@ -45,7 +45,6 @@ def add_input(parser: ArgumentParser) -> None:
         "stories", nargs="?", type=Path, metavar="STORIES", help="a file or folder (default: an example)"
     )
     add_corpus(parser)
-    parser.add_argument("--corpus-text-column", metavar="NAME", help="the corpus's text column, if it is not obvious")
     add_rows(parser)
     add_outcome(parser)
     parser.add_argument("--outcome-column", metavar="NAME", help="the column that holds each row's outcome")

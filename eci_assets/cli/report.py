@@ -56,9 +56,12 @@ def report(args: Namespace) -> int:
 
 def _destination(form: str | None, to: Path | None, page: Path) -> tuple[str, Path]:
     path = to.expanduser().resolve() if to else page.parent
-    if to is None or path.is_dir():
+    if to is None or path.is_dir() or not path.suffix:
         return form or "html", path / (f"causes.{form}" if form else page.name)
-    form = form or path.suffix.lower().removeprefix(".")
+    named = path.suffix.lower().removeprefix(".")
+    if form and named != form and named in (*EXPORTS, "html"):
+        raise EciError(f"{to} is not a name for {form}. End it in .{form}, or leave out --export.")
+    form = form or named
     if form not in (*EXPORTS, "html"):
         raise EciError(f"The name {to} does not tell the format. End it in .html, or add --export {'|'.join(EXPORTS)}.")
     return form, path
@@ -70,5 +73,5 @@ def _groups(lake: "Lake", snapshot: "Snapshot") -> list["Row"]:
     from eci_assets.settings import load_settings
 
     settings = load_settings({"hardware": lake.manifest.settings.get("hardware", {})})
-    with closing(Models(settings, lake.root / "cache" / "answers.sqlite")) as models:
+    with closing(Models(settings, lake.cache_path)) as models:
         return snapshot.group_causes(models.sentence_embedder)

@@ -18,16 +18,17 @@ def run(args: Namespace) -> int:
     from eci_assets.pipeline.corpus import BM25_INDEX
     from eci_assets.pipeline.report import REPORT
     from eci_assets.pipeline.run import Run
+    from eci_assets.pipeline.stories import require_stories
 
     with Run(options.settings_from(args), publish=not args.dry_run) as session:
+        require_stories(session)
         if args.dry_run:
             from eci_assets.pipeline.dry_run import describe_cost
 
             print(describe_cost(session))
             return 0
-        # A bad input or corpus is met before the lake's tables change.
-        if session.stories:
-            session.materialize(BM25_INDEX)
+        # A bad corpus is met before the lake's tables change.
+        session.materialize(BM25_INDEX)
         session.materialize(REPORT)
         print_summary(session)
-        return options.SOME_FAILED if print_failures(session.lake) else 0
+        return options.SOME_FAILED if print_failures(session) else 0

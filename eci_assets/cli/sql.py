@@ -15,6 +15,7 @@ from eci_assets.terminal import one_line
 
 _ROWS_AT_ONCE = 2000
 SHOWN_ROWS = 200
+_CHANGES = ("CREATE", "DROP", "ALTER")
 
 
 def add_parser(commands: _SubParsersAction) -> None:
@@ -30,7 +31,7 @@ def sql(args: Namespace) -> int:
 
     from eci_assets.lake.store import Lake
 
-    lake = Lake(args.lake or options.DEFAULT_LAKE)
+    lake = Lake(options.settings_from(args).lake)
     if not lake.manifest.tables:
         raise EciError(f"{lake.root} holds no tables. Run `eci run` first, or name another --lake.")
     lake.follow_move()
@@ -39,6 +40,8 @@ def sql(args: Namespace) -> int:
             # Its bar would land in the middle of the output.
             connection.execute("SET enable_progress_bar = false")
             result = connection.execute(args.query)
+            if any(one.type.name in _CHANGES for one in connection.extract_statements(args.query)):
+                print("The lake's tables were not changed: what a query makes lasts only for it.", file=sys.stderr)
             if result is None:
                 raise EciError('The query is empty. Try "SHOW TABLES".')
             names = [column[0] for column in result.description]
@@ -58,7 +61,9 @@ def _print_table(names: Sequence[str], rows: Iterator[Sequence[Any]]) -> None:
     from rich.text import Text
 
     def cell(value: object) -> Text:
-        return Text("" if value is None else f"{value:.4g}" if isinstance(value, float) else one_line(str(value)))
+        if isinstance(value, float):
+            return Text(f"{value:.4g}" if abs(value) < 1000 else f"{value:.1f}")
+        return Text("" if value is None else one_line(str(value)))
 
     table = Table(*(Column(cell(name), overflow="fold") for name in names))
     for row in islice(rows, SHOWN_ROWS):
@@ -77,8 +82,10 @@ def _print_csv(names: Sequence[str], rows: Iterator[Sequence[Any]]) -> None:
 
 
 def _print_json(names: Sequence[str], rows: Iterator[Sequence[Any]]) -> None:
+    from eci_assets.readers.headers import header_names
+
     # A join can give two columns one name, and an object would keep only one of them.
-    keys = [name if name not in names[:place] else f"{name}_{place}" for place, name in enumerate(names)]
+    keys = header_names(names, []) if len(set(names)) < len(names) else names
     sys.stdout.write("[")
     for number, row in enumerate(rows):
         sys.stdout.write(",\n" * bool(number) + json.dumps(_plain(dict(zip(keys, row, strict=True))), default=str))

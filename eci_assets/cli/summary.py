@@ -5,26 +5,34 @@ from collections import Counter
 
 from eci_assets.evaluation import metrics
 from eci_assets.explanation import Explanation, explanations
-from eci_assets.lake.store import Lake
+from eci_assets.pipeline.claims import CAUSAL_CLAIMS
 from eci_assets.pipeline.run import Run
+from eci_assets.report.snapshot import PAGE
 from eci_assets.terminal import one_line
 
 SHOWN_STORIES = 15
 SHOWN_OUTCOMES = 5
+SHOWN_CLAIMS = 2
 SHOWN_FAILURES = 20
 
 
 def print_summary(run: Run) -> None:
     explained = explanations(run, run.stories)
-    for explanation in explained[:SHOWN_STORIES]:
+    by_id = {story.story_id: story for story in run.stories}
+    shown = explained[:SHOWN_STORIES]
+    for explanation, claims in zip(shown, run.rows(CAUSAL_CLAIMS, [by_id[one.story_id] for one in shown]), strict=True):
         print(f"Story {one_line(explanation.story_id)}")
         outcomes = [
             one for one in explanation.outcomes if one.chosen_by != "all" or any(c.is_cause for c in one.candidates)
         ]
         for outcome in outcomes[:SHOWN_OUTCOMES]:
             print(*(f"  {line}" for line in outcome.lines(causes_only=True)), sep="\n")
+        if not outcomes:
+            print("  No event is a likely cause of another.")
         if len(outcomes) > SHOWN_OUTCOMES:
             print(f"  ... and {len(outcomes) - SHOWN_OUTCOMES} more outcomes with causes")
+        for claim in sorted(claims, key=lambda claim: -claim["score"])[:SHOWN_CLAIMS]:
+            print(f"  Stated in [{claim['event_idx']}]: {one_line(claim['cause'])} -> {one_line(claim['effect'])}")
     if len(explained) > SHOWN_STORIES:
         print(f"... and {len(explained) - SHOWN_STORIES:,} more stories")
 
@@ -38,12 +46,13 @@ def print_summary(run: Run) -> None:
     _print_scores(run, explained)
     if run.settings.is_hosted:
         _print_usage(run)
-    print(f"Report: {run.lake.root / 'report' / 'index.html'}")
+    print(f"Report: {run.lake.root / PAGE}")
 
 
-def print_failures(lake: Lake) -> int:
-    """Returns how many there are."""
-    failures = [failure for entry in lake.manifest.tables.values() for failure in entry.failures]
+def print_failures(run: Run) -> int:
+    """Of the stages that this run asked for. Returns how many there are."""
+    tables = run.lake.manifest.tables
+    failures = [failure for name in tables if name in run.tallies for failure in tables[name].failures]
     sys.stdout.flush()
     for story_id, stage, message in failures[:SHOWN_FAILURES]:
         print(one_line(f"Failed: {story_id} ({stage}): {message}"), file=sys.stderr)

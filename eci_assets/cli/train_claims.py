@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def add_parser(commands: _SubParsersAction) -> None:
     claims = commands.add_parser("claims", help="rebuild the claim extractor's adapter, or tune it on your sentences")
-    claims.add_argument("--labels", type=Path, metavar="CSV", help="your sentences: `text`, with tags or a `label`")
+    claims.add_argument("--labels", type=Path, metavar="FILE", help="your sentences: `text`, with tags or a `label`")
     claims.add_argument("--to", type=Path, metavar="DIR", help="the adapter's folder (default: adapters/claims)")
     claims.add_argument("--epochs", type=int, choices=range(1, 51), metavar="N", help="passes over the sentences")
     claims.add_argument("--score-only", action="store_true", help="score the adapter in the settings; train nothing")

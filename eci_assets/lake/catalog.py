@@ -11,8 +11,6 @@ from eci_assets.atomic import replacing
 from eci_assets.lake.manifest import Manifest
 from eci_assets.lake.table import FLAG, INTEGER, INTEGERS, NUMBER, NUMBERS, TEXT, TEXTS, Table
 
-CATALOG = "eci.duckdb"
-
 SQL_TYPES = {
     TEXT: "VARCHAR",
     INTEGER: "BIGINT",
@@ -31,13 +29,13 @@ def connect(root: Path, manifest: Manifest, tables: Iterable[Table]) -> duckdb.D
     return connection
 
 
-def write_catalog(root: Path, manifest: Manifest, tables: Iterable[Table]) -> None:
+def write_catalog(path: Path, manifest: Manifest, tables: Iterable[Table]) -> None:
     """Swap in a new file. A client that has the old one open keeps its views."""
     # Made elsewhere, since DuckDB misplaces its log if a folder's name holds a question mark.
-    with TemporaryDirectory() as scratch, replacing(root / CATALOG) as draft:
-        with duckdb.connect(Path(scratch) / CATALOG) as connection:
-            connection.execute(f"BEGIN; {_views(root, manifest, tables)} COMMIT;")
-        shutil.copyfile(Path(scratch) / CATALOG, draft)
+    with TemporaryDirectory() as scratch, replacing(path) as draft:
+        with duckdb.connect(Path(scratch) / path.name) as connection:
+            connection.execute(f"BEGIN; {_views(path.parent, manifest, tables)} COMMIT;")
+        shutil.copyfile(Path(scratch) / path.name, draft)
 
 
 def _views(root: Path, manifest: Manifest, tables: Iterable[Table]) -> str:

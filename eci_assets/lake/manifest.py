@@ -26,6 +26,7 @@ class Manifest(BaseModel):
     tables: dict[str, Entry] = {}
     # What the current stories were run with, so that `eci report` and `eci ui` continue from there.
     settings: dict[str, object] = {}
+    from_file: bool = True
 
     def with_table(self, name: str, entry: Entry) -> "Manifest":
         """Make `entry` current, and drop whatever that outdates."""

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from eci_assets.atomic import replacing
 from eci_assets.digest import digest
 from eci_assets.errors import EciError
+from eci_assets.lake import LOCK
 from eci_assets.lake.manifest import Entry, Manifest, read_manifest
 from eci_assets.lake.table import Row, Table
 from eci_assets.lake.tables import all_tables
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 class Lake:
     def __init__(self, root: Path) -> None:
         self.root = root.expanduser().resolve()
+        self.cache_path = self.root / "cache" / "answers.sqlite"
+        self._catalog_path = self.root / "eci.duckdb"
         self._manifest_path = self.root / "manifest.json"
 
     @property
@@ -38,7 +41,7 @@ class Lake:
         read_manifest(self._manifest_path)
         try:
             self.root.mkdir(parents=True, exist_ok=True)
-            lock = FileLock(self.root / "writer.lock", thread_local=False)
+            lock = FileLock(self.root / LOCK, thread_local=False)
             try:
                 lock.acquire(blocking=False)
             except Timeout:
@@ -91,17 +94,17 @@ class Lake:
         manifest = manifest.with_table(FAILURES.name, Entry(fingerprint=fingerprint, files=self.relative([file])))
         manifest.root = str(self.root)
         # The catalog goes first: a manifest that looks finished then always has its views.
-        write_catalog(self.root, manifest, all_tables())
+        write_catalog(self._catalog_path, manifest, all_tables())
         with replacing(self._manifest_path) as draft:
             draft.write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
 
     def catalog_is_current(self, manifest: Manifest) -> bool:
-        return manifest.root == str(self.root) and (self.root / "eci.duckdb").exists()
+        return manifest.root == str(self.root) and self._catalog_path.exists()
 
     def follow_move(self) -> None:
         """Point the catalog of a moved lake at its new place, unless a run is about to or the lake is read-only."""
         if not self.catalog_is_current(self.manifest):
-            with suppress(OSError), FileLock(self.root / "writer.lock", blocking=False):
+            with suppress(OSError), FileLock(self.root / LOCK, blocking=False):
                 self.publish(self.manifest)
 
     def connect(self) -> "duckdb.DuckDBPyConnection":

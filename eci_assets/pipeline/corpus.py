@@ -20,6 +20,7 @@ from eci_assets.synthetic_control.bm25 import Retriever, SparseRetriever, find
 from eci_assets.synthetic_control.bm25_reference import RankBm25Retriever
 from eci_assets.synthetic_control.bm25_weights import weigh_terms
 from eci_assets.synthetic_control.cast import WORD_LISTS
+from eci_assets.synthetic_control.words import words
 
 LISTED_FAILURES = 1000
 
@@ -82,7 +83,7 @@ def _texts(run: Run, failures: list[Failure]) -> Iterable[str]:
 
     given = run.settings.input
     if given.corpus is None:
-        return [story.text for story in run.donor_stories()]
+        return sorted(story.text for story in run.donor_stories())
     return read_corpus(given.corpus, text_column=given.corpus_text_column, on_failure=record)
 
 
@@ -106,14 +107,16 @@ def _anonymize(run: Run) -> Built:
     folder = run.lake.folder(tables.ANONYMIZED_CORPUS, digest("chunks", ANONYMIZED_CORPUS.version, WORD_LISTS))
     files: list[Path] = []
     failures: list[Failure] = []
+    has_words = False
     with progress(ANONYMIZED_CORPUS.name, None) as advance:
         for chunk in chunks(_texts(run, failures)):
             files.append(folder / f"{digest(list(chunk))}.parquet")
             if not files[-1].exists():
                 write_chunk(chunk, files[-1])
+            has_words = has_words or any(map(words, chunk.values()))
             advance(len(chunk))
-    if not files:
-        raise EciError("No story could be read, so there are no donors either. The `failures` table says why.")
+    if not has_words:
+        raise EciError("The corpus is empty: it has no words. Check that its text column is the right one.")
     return Built(files, failures)
 
 
@@ -129,10 +132,7 @@ def _index(run: Run) -> pa.Table:
             if not index_file.exists():
                 write_segment(chunk_file, index_file)
             advance(1)
-    terms = weigh_terms(map_segment(file)[0] for file in index_files.values())
-    if not len(terms):
-        raise EciError("The corpus is empty: it has no words. Check that its text column is the right one.")
-    return terms
+    return weigh_terms(map_segment(file)[0] for file in index_files.values())
 
 
 ANONYMIZED_CORPUS = WholeStage(

@@ -69,8 +69,8 @@ def _count_batch(run: Run, batch: Sequence[Story], forecast: Forecast) -> int:
         return [pool for pool in among if pool.story.key in keys]
 
     unfiltered = stale(CONTROL_GROUPS, pools)
-    forecast.embed(pool.treatment.pretreatment for pool in unfiltered)
-    forecast.embed(one.pretreatment for pool in unfiltered for one in pool.candidates)
+    own = [pool.treatment.pretreatment for pool in unfiltered]
+    forecast.embed(own + [one.pretreatment for pool in unfiltered for one in pool.candidates])
     forecast.embed(
         text for pool in unfiltered for text in (pool.treatment.text, *(one.intervention for one in pool.candidates))
     )

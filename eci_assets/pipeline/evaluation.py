@@ -64,7 +64,9 @@ def evaluate(run: Run) -> list[Row]:
         run.materialize(stage, labelled)
     if not scored_stories(run):
         raise EciError(f"Every labelled story failed. The first: {' '.join(run.story_failures(labelled[0]))}")
-    run.materialize(replace(SCOREBOARD, deps=(STORIES,)))
+    narrowed = replace(SCOREBOARD, deps=(STORIES, *sources))
+    run.fingerprints[SCOREBOARD.name] = run.fingerprint(narrowed)
+    run.materialize(narrowed, labelled)
     return list(run.table(SCOREBOARD).to_pylist())
 
 

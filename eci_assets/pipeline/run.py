@@ -49,7 +49,7 @@ class Run:
     ) -> None:
         self.settings = settings
         self.lake = Lake(settings.lake)
-        self.models = models or Models(settings, cache_path(settings))
+        self.models = models or Models(settings, self.lake.cache_path)
         self.tallies: dict[str, Tally] = defaultdict(Tally)
         self.fingerprints: dict[str, str] = {}
         self._given = reading
@@ -233,13 +233,9 @@ class Run:
         before = self.lake.manifest
         after = before.with_table(stage.name, entry)
         if stage.name == "stories":
-            after.settings = departures(self.settings)
+            after.settings, after.from_file = departures(self.settings), self._given is None
         if after != before or not self.lake.catalog_is_current(before):
             self.lake.publish(after)
-
-
-def cache_path(settings: Settings) -> Path:
-    return settings.lake / "cache" / "answers.sqlite"
 
 
 def _fingerprinted_deps(stage: Stage) -> list[Stage]:

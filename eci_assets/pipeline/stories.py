@@ -4,10 +4,23 @@ import json
 from collections.abc import Sequence
 from dataclasses import astuple
 
+from eci_assets.errors import EciError
 from eci_assets.lake.table import Row
 from eci_assets.lake.tables import stories as tables
 from eci_assets.pipeline.run import Run
 from eci_assets.pipeline.stage import Built, StoryStage, WholeStage, Work
+from eci_assets.terminal import one_line
+
+_NAMED_FAILURES = 3
+
+
+def require_stories(run: Run) -> None:
+    """An input of which nothing can be read, as after a wrong flag, must not take the place of earlier results."""
+    if not run.stories:
+        if STORIES.name not in run.lake.manifest.tables:
+            run.materialize(STORIES)
+        reasons = (failure.message for failure in run.reading.failures[:_NAMED_FAILURES])
+        raise EciError(f"No story could be read. {one_line(' '.join(reasons))}")
 
 
 def _story_rows(run: Run) -> list[Row]:

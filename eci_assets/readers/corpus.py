@@ -53,9 +53,10 @@ def _read_file(path: Path, file: Path, text_column: str | None) -> Iterator[str 
                 # Blank lines keep timeline entries apart, which often lack a full stop.
                 yield "\n\n".join(document.text[start:end] for start, end in document.spans)
     except StoryError as error:
+        reason = StoryError(str(error).replace("--text-column", "--corpus-text-column"))
         if file == path:
-            raise EciError(f"The corpus {path}: {error}") from error
-        yield _failure(name, error)
+            raise EciError(f"The corpus {path}: {reason}") from error
+        yield _failure(name, reason)
 
 
 def _table_texts(file: Path, name: str, text_column: str | None) -> Iterator[str | Failure]:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from eci_assets.errors import EciError, StoryError
+from eci_assets.lake import LOCK
 from eci_assets.readers import limits
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet"})
@@ -19,18 +20,20 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def input_files(path: Path | str) -> list[Path]:
-    """The file itself, or a folder's readable files at any depth, without hidden files and Office's lock files."""
+    """The file itself, or a folder's readable files at any depth, without lakes, hidden files and lock files."""
     path = Path(path)
     if path.is_file():
         return [path]
     if not path.is_dir():
         raise EciError(f"{path} is not a file or a folder. Check the path.")
     suffixes = TABLE_SUFFIXES | DOCUMENT_SUFFIXES | _CONVERTIBLE_SUFFIXES
+    lakes = {lock.parent for lock in path.rglob(LOCK)} - {path}
     files = sorted(
         file
         for file in path.rglob("*")
         if file.suffix.lower() in suffixes
         and not any(part.startswith((".", "~$", "__MACOSX")) for part in file.relative_to(path).parts)
+        and lakes.isdisjoint(file.parents)
         and file.is_file()
     )
     if not files:

@@ -102,7 +102,10 @@ def _collect(results: Iterable[Story | Failure], limit: int | None) -> Reading:
 
 def _read_path(path: Path, options: _Options) -> Iterator[Story | Failure]:
     in_folder = path.is_dir()
-    for file in input_files(path):
+    files = input_files(path)
+    if options.outcome_column is not None and not any(map(is_table, files)):
+        raise EciError(f"{path} holds no table, so it has no column {options.outcome_column!r}. Use --outcome.")
+    for file in files:
         name = printable(file.relative_to(path).as_posix() if in_folder else file.name)
         try:
             with parsing(file):

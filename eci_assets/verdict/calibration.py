@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from eci_assets.errors import EciError
 from eci_assets.section import Section
 
 PARTS = ("reader", "twins", "position")
@@ -41,7 +42,10 @@ class Calibration(Section):
 
     @classmethod
     def load(cls, path: Path) -> "Calibration":
-        return cls.model_validate_json(path.read_bytes())
+        try:
+            return cls.model_validate_json(path.read_bytes())
+        except ValueError as error:
+            raise EciError(f"{path} is not a calibration. Make it again with `eci train verdict`.") from error
 
     def contributions(self, evidence: Evidence) -> dict[str, Floats]:
         """Each part of each pair's log-odds."""

@@ -86,7 +86,7 @@ def test_sql_prints_json_and_nothing_else(finished_lake, capsys):
         eci(finished_lake, "sql", "SELECT count(*) n, 1.5 d, 'nan'::DOUBLE x, 1 n FROM stories", "--format", "json")
         == 0
     )
-    assert json.loads(capsys.readouterr().out) == [{"n": 12, "d": 1.5, "x": None, "n_3": 1}]
+    assert json.loads(capsys.readouterr().out) == [{"n": 12, "d": 1.5, "x": None, "n (2)": 1}]
     assert eci(finished_lake, "sql", "FROM failures", "--format", "json") == 0
     assert json.loads(capsys.readouterr().out) == []
 
@@ -112,3 +112,29 @@ def test_help_imports_nothing_heavy():
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
     assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("command", ["run", "extract"])
+def test_an_input_without_a_readable_story_names_the_cause_and_loses_nothing(
+    lake_copy, finished_lake, tmp_path, capsys, command
+):
+    stories = write_rows(tmp_path / "stories.jsonl", [{"story": ["It rained.", "It was wet."], "res_idx": 9}])
+    assert eci(lake_copy, command, stories, "--preset", "small") == 1
+    assert "res_idx is 9" in capsys.readouterr().err
+    assert contents(lake_copy) == contents(finished_lake)
+
+
+def test_extracting_after_a_run_keeps_its_verdicts_and_not_its_blame(lake_copy, tmp_path):
+    stories, corpus = write_rows(tmp_path / "stories.jsonl", example_rows()[:1]), tmp_path / "corpus.jsonl"
+    corpus.write_text(CORPUS.read_text() + "{not json\n")
+    assert eci(lake_copy, "run", stories, "--corpus", corpus, "--outcome", 2, "--preset", "small") == 3
+    assert eci(lake_copy, "extract", stories, "--preset", "small") == 0
+    assert query(lake_copy, "SELECT cause_idx, effect_idx FROM verdicts ORDER BY 1") == [(0, 2), (1, 2)]
+
+
+def test_the_scoreboard_leaves_the_views_with_the_verdicts_that_it_scored(lake_copy, tmp_path):
+    assert eci(lake_copy, "evaluate", STORIES, "--corpus", CORPUS, "--methods", "default", "--preset", "small") == 0
+    assert query(lake_copy, "SELECT DISTINCT method FROM scoreboard") == [("default",)]
+    (tmp_path / "c.yaml").write_text("estimation: {ridge_lambda: 2}")
+    assert eci(lake_copy, "run", "--preset", "small", "--config", tmp_path / "c.yaml") == 0
+    assert query(lake_copy, "FROM scoreboard") == []

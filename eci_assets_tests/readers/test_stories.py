@@ -6,7 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eci_assets.errors import EciError
+from eci_assets.pipeline.run import Run
+from eci_assets.pipeline.stories import EVENTS
 from eci_assets.readers.stories import read_stories, stories_from_records, story_from_text
+from eci_assets.settings import load_settings
 
 EVENTS = ["It rained!.", "the road was wet. very wet.", "The car slid."]
 PROSE = "The cable was frayed. The crane dropped its load."
@@ -148,3 +151,17 @@ def test_a_folder_lists_bad_files_and_reads_the_rest(write, tmp_path):
 def test_public_files(shared_data, name, count, first_id):
     reading = read_stories(shared_data / name)
     assert (len(reading.stories), reading.failures, reading.stories[0].story_id) == (count, [], first_id)
+
+
+def test_a_lake_inside_the_folder_is_not_read(tmp_path):
+    (tmp_path / "a.txt").write_text("It rained. The road was wet.")
+    with Run(load_settings({"lake": tmp_path / "lake", "input": {"stories": tmp_path}})) as run:
+        run.materialize(EVENTS)
+    reading = read_stories(tmp_path)
+    assert ([story.story_id for story in reading.stories], reading.failures) == (["a.txt"], [])
+
+
+def test_an_outcome_column_needs_a_table(tmp_path):
+    (tmp_path / "a.txt").write_text("It rained. The road was wet.")
+    with pytest.raises(EciError, match="no table"):
+        read_stories(tmp_path, outcome_column="result")

@@ -21,6 +21,8 @@ def test_the_name_after_to_tells_the_format(incident_lake, tmp_path, capsys):
     assert (report("new/a.html"), report("a.JSON"), report("a.pdf")) == (0, 0, 1)
     assert (tmp_path / "new/a.html").read_bytes() == (incident_lake.root / "report/index.html").read_bytes()
     assert len(json.loads((tmp_path / "a.JSON").read_bytes())["documents"]) == 6
+    assert report("folder") == 0
+    assert (tmp_path / "folder/index.html").is_file()
     assert "--export" in capsys.readouterr().err
 
 

@@ -1,5 +1,6 @@
 """Converts a Hugging Face model for CTranslate2, once a machine."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -18,6 +19,9 @@ def runtime_options(model: str, hardware: Hardware) -> dict[str, Any]:
     """The arguments that load `model` as a CTranslate2 encoder or translator."""
     import torch
 
+    if torch.cpu._is_avx512_bf16_supported():
+        # CTranslate2 avoids AVX-512 unless told, since it slows older processors. Those with bfloat16 gain a fifth.
+        os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
     precision = "int8" if hardware.precision == "fast" else "float32"
     return {
         "model_path": str(_converted(model, precision)),

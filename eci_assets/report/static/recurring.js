@@ -14,7 +14,9 @@ function groupCount(kind) {
 }
 
 function groupColumns(quoted) {
-  const quote = (group) => quoted && el("div.muted", `“${clipped(group.quote)}”`);
+  // The label is made from the first quote, so another document's shows more.
+  const other = ({ quotes }) => quotes.find((one) => one.position !== quotes[0].position);
+  const quote = (group) => quoted && el("div.muted", `Also: “${clipped(quoteText(other(group)))}”`);
   const spread = (group) => el("span.track", bar("neutral", group.documents / groups[0].documents));
   return [
     { title: "Cause", key: (group) => group.label, cell: (group) => [groupLink(group), quote(group)] },
