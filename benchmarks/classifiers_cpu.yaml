@@ -2,7 +2,7 @@
 classifiers:
   roberta: distilbert/distilroberta-base
   deberta: cross-encoder/nli-deberta-v3-small
-  epochs: 2
+  epochs: 1
   batch_size: 16
   learning_rate: 5.0e-5
   max_tokens: 128

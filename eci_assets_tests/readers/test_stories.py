@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from eci_assets.errors import EciError
 from eci_assets.pipeline.run import Run
-from eci_assets.pipeline.stories import EVENTS
+from eci_assets.pipeline.stories import STORIES
 from eci_assets.readers.stories import read_stories, stories_from_records, story_from_text
 from eci_assets.settings import load_settings
 
@@ -156,7 +156,7 @@ def test_public_files(shared_data, name, count, first_id):
 def test_a_lake_inside_the_folder_is_not_read(tmp_path):
     (tmp_path / "a.txt").write_text("It rained. The road was wet.")
     with Run(load_settings({"lake": tmp_path / "lake", "input": {"stories": tmp_path}})) as run:
-        run.materialize(EVENTS)
+        run.materialize(STORIES)
     reading = read_stories(tmp_path)
     assert ([story.story_id for story in reading.stories], reading.failures) == (["a.txt"], [])
 

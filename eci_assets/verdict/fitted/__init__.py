@@ -8,7 +8,7 @@ from eci_assets.errors import EciError
 FOLDER = Path(__file__).parent
 SIZES = ("large", "small")
 WRITTEN_STORIES = FOLDER / "model_written_stories.jsonl"
-# Stories without a cause, most beside a twin that has one, and stories with misleading events.
+# The hard cases: stories without a cause, misleading events, and whole reports before a short outcome.
 WRITTEN_CONTRASTS = FOLDER / "model_written_contrasts.jsonl"
 WRITTEN_REPORTS = FOLDER / "model_written_reports.jsonl"
 INCIDENT = "incident.safetensors"
