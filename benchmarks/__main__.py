@@ -12,6 +12,8 @@ NAMES = (
     "commands",
     "plain",
     "cold_run",
+    "long_document",
+    "report_page",
     "scaling",
     "corpus_scale",
 )

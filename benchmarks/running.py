@@ -14,6 +14,7 @@ from eci_assets.lake.store import Lake
 
 class Cost(NamedTuple):
     seconds: float
+    cpu_seconds: float
     megabytes: float
 
 
@@ -24,7 +25,7 @@ def python(*arguments: object, **environment: str) -> Cost:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{' '.join(command)} failed.")
-    return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
+    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def eci(*arguments: object) -> Cost:

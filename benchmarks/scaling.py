@@ -1,6 +1,6 @@
 """Whether time and memory grow faster than the input: OSHA narratives through Dagster, with the small preset.
 
-ECI_BENCH_ROWS gives the two sizes (default "485,4846", a tenth of the file and all of it).
+ECI_BENCH_ROWS gives the two sizes (default "485,4846"). Set ECI_BENCH_LAKE to a folder to keep the lakes.
 """
 
 import os
@@ -17,7 +17,7 @@ def measure() -> list[Row]:
     small, large = _materialize(few), _materialize(many)
     work, against = f"{many:,} OSHA narratives in Dagster", f"{few:,} of them, scaled up"
     return [
-        Row(work, against, large.seconds, small.seconds * many / few),
+        Row(work, against, large.cpu_seconds, small.cpu_seconds * many / few, "CPU s"),
         Row(f"{work}, peak memory", f"{few:,} of them", large.megabytes, small.megabytes, "MB"),
     ]
 
@@ -31,7 +31,7 @@ def _materialize(rows: int) -> Cost:
             *("-m", "dagster", "asset", "materialize", "-m", "eci_assets.definitions", "--select", "*report"),
             *("--partition-range", f"{keys[0]}...{keys[-1]}"),
             DAGSTER_HOME=scratch,
-            ECI_LAKE=f"{scratch}/lake",
+            ECI_LAKE=f"{os.environ.get('ECI_BENCH_LAKE', scratch)}/osha-{rows}",
             ECI_CONFIG=f"{scratch}/eci.yaml",
             ECI_STORIES=str(data_folder() / "field" / "OSHA abstracts.csv"),
         )

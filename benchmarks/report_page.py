@@ -1,14 +1,15 @@
-"""Measures the report on generated lakes: `python -m eci_assets_tests.report.scale FOLDER DOCUMENTS`."""
+"""The report at 1,000 and 10,000 generated documents: writing it, and using it in Chromium. Times are CPU seconds."""
 
 import random
 import shutil
-import sys
+import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import sync_playwright
 
+from benchmarks.harness import Row
 from eci_assets.example import CORPUS
 from eci_assets.models.vectors import unit
 from eci_assets.report.snapshot import Snapshot, now
@@ -44,17 +45,17 @@ def generate(folder, documents):
     return rows.publish(folder)
 
 
-def timed(name, work, clock=time.process_time):
+def timed(work, clock=time.process_time):
     started = clock()
-    result = work()
-    print(f"{name}: {clock() - started:.2f} s", flush=True)
-    return result
+    work()
+    return clock() - started
 
 
-def browse(path, documents):
-    with sync_playwright() as playwright:
+def costs(documents):
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        snapshot = Snapshot(generate(Path(folder), documents))
+        writing = timed(lambda: snapshot.write_page(snapshot.group_causes(TopicEmbedder()), now()))
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.set_default_timeout(0)
         devtools = page.context.new_cdp_session(page)
         devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
 
@@ -66,16 +67,15 @@ def browse(path, documents):
             page.evaluate(f"location.hash = 'document/{documents - 1}'")
             page.wait_for_selector(".evidence")
 
-        timed("load", lambda: page.goto(path.as_uri()), busy)
-        timed("search", lambda: page.get_by_role("searchbox").fill("the a"), busy)
-        timed("sort by text", lambda: page.get_by_role("button", name="Likeliest cause").click(), busy)
-        timed("open a document", open_last, busy)
+        return {
+            "grouping and writing": writing,
+            "loading": timed(lambda: page.goto(snapshot.page.as_uri()), busy),
+            "searching": timed(lambda: page.get_by_role("searchbox").fill("the a"), busy),
+            "sorting": timed(lambda: page.get_by_role("button", name="Likeliest cause").click(), busy),
+            "opening a document": timed(open_last, busy),
+        }
 
 
-if __name__ == "__main__":
-    folder, documents = Path(sys.argv[1]), int(sys.argv[2])
-    snapshot = Snapshot(generate(folder, documents))
-    groups = timed("group", lambda: snapshot.group_causes(TopicEmbedder()))
-    timed("write", lambda: snapshot.write_page(groups, now()))
-    print(f"{len(groups)} groups, a page of {snapshot.page.stat().st_size / 1e6:.1f} MB")
-    browse(snapshot.page, documents)
+def measure() -> list[Row]:
+    few, many = costs(1000), costs(10_000)
+    return [Row(f"Report of 10,000 documents, {step}", "1,000, scaled up", many[step], 10 * few[step]) for step in few]
