@@ -1,6 +1,7 @@
 """`eci ui`: the Dagster UI, on this machine only."""
 
 import os
+import signal
 import sys
 from argparse import Namespace, _SubParsersAction
 from pathlib import Path
@@ -54,4 +55,6 @@ def ui(args: Namespace) -> NoReturn:
     # Dagster starts its servers by name.
     environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{environment.get('PATH', '')}"
     command = ["-m", "dagster", "dev", "-m", "eci_assets.definitions", "--host", "127.0.0.1", "--port", str(args.port)]
+    # A shell makes background jobs ignore this signal, and Dagster would then ignore a plain `kill` too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.execve(sys.executable, [sys.executable, *command], environment)

@@ -31,6 +31,8 @@ from eci_assets.verdict.train_calibration import Case, cross_validate, fit_calib
 from eci_assets.verdict.train_reader import INCIDENT_RECIPE, RECIPES, Recipe, train_reader
 
 FEWEST_STORIES = 10
+# The bundled stories steady a calibration on few labels. Together they weigh as much as this many of the user's.
+_PRIOR_STORIES = 30
 _FOR_READER = (fitted.WRITTEN_STORIES, fitted.WRITTEN_CONTRASTS)
 _ABLATIONS = (("position",), ("twins",), ("reader",), ("reader", "position"), PARTS)
 
@@ -118,7 +120,7 @@ def _cases(run: Run, examples: Sequence[Example], folds: Sequence[int]) -> list[
     """Without twins, as when a user's corpus has none."""
     readings = story_readings(run, [(example.events, example.outcome) for example in examples])
     return [
-        Case(Evidence(*reading, [None] * len(example.events)), example.labels, fold)
+        Case(Evidence(*reading, [None] * len(example.events)), example.labels, fold, _PRIOR_STORIES / len(examples))
         for example, reading, fold in zip(examples, readings, folds, strict=True)
     ]
 

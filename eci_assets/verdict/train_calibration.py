@@ -17,6 +17,7 @@ class Case(NamedTuple):
     evidence: Evidence
     labels: Sequence[float]
     fold: int
+    weight: float = 1.0
 
 
 class Predictions(NamedTuple):
@@ -30,18 +31,19 @@ def fit_calibration(cases: Sequence[Case], parts: Sequence[str] = PARTS) -> Cali
     blocks = [np.vstack([one[part] for one in features]) for part in parts]
     inputs = np.hstack([np.ones((len(blocks[0]), 1)), *blocks])
     causes = metrics.causes(np.concatenate([case.labels for case in cases]))
+    counts = np.concatenate([np.full(len(case.labels), case.weight) for case in cases])
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         log_odds, penalized = inputs @ weights, np.append(0, weights[1:])
-        value = np.logaddexp(0, log_odds).sum() - log_odds @ causes + _PENALTY * penalized @ penalized / 2
-        return value, inputs.T @ (expit(log_odds) - causes) + _PENALTY * penalized
+        value = counts @ (np.logaddexp(0, log_odds) - log_odds * causes) + _PENALTY * penalized @ penalized / 2
+        return value, inputs.T @ (counts * (expit(log_odds) - causes)) + _PENALTY * penalized
 
     bounds = [(None, None)] + [(0, None)] * (inputs.shape[1] - 1)
     base_rate, *fitted = minimize(loss, np.zeros(inputs.shape[1]), jac=True, bounds=bounds).x.round(4).tolist()
     remaining = iter(fitted)
     weights = {part: [next(remaining) for _ in block.T] for part, block in zip(parts, blocks, strict=True)}
     probabilities = expit(inputs @ [base_rate, *fitted])
-    return Calibration(weights=weights, base_rate=base_rate, threshold=_threshold(probabilities))
+    return Calibration(weights=weights, base_rate=base_rate, threshold=_threshold(probabilities, counts))
 
 
 def cross_validate(cases: Sequence[Case], scored: Sequence[Case], parts: Sequence[str]) -> Predictions:
@@ -55,8 +57,8 @@ def cross_validate(cases: Sequence[Case], scored: Sequence[Case], parts: Sequenc
     )
 
 
-def _threshold(probabilities: Floats) -> float:
+def _threshold(probabilities: Floats, counts: Floats) -> float:
     """Where the expected F1 peaks. That needs no labels, so it does not chase their noise."""
-    ranked = np.sort(probabilities)[::-1]
-    expected = 2 * ranked.cumsum() / (np.arange(1, len(ranked) + 1) + ranked.sum())
-    return round(float(ranked[expected.argmax()]), 4)
+    order = np.argsort(-probabilities)
+    hits, called = (probabilities * counts)[order].cumsum(), counts[order].cumsum()
+    return round(float(probabilities[order][(2 * hits / (called + hits[-1])).argmax()]), 4)

@@ -35,7 +35,7 @@ def address(cached_lake, tmp_path, browser):
         wait_for(listening)
         yield f"http://127.0.0.1:{port}"
     finally:
-        server.send_signal(signal.SIGINT)
+        server.terminate()
         try:
             server.wait(30)
         except subprocess.TimeoutExpired:
