@@ -47,7 +47,9 @@ class ExplainedOutcome:
         if not self.candidates:
             lines.append("  No event comes before it.")
         elif not any(one.is_cause for one in self.candidates):
-            lines.append("  No event is a likely cause.")
+            best = max(self.candidates, key=lambda one: one.probability)
+            nearest = f" The nearest, at {best.probability:.0%}, is [{best.cause_idx}] {one_line(best.text)}"
+            lines.append("  No event is a likely cause." + nearest * causes_only)
         return lines
 
 

@@ -13,6 +13,7 @@ from eci_assets.verdict.calibration import Evidence
 from eci_assets.verdict.cohesion import cohesion
 from eci_assets.verdict.examples import Example, varied
 from eci_assets.verdict.reader import WINDOW_TOKENS, Reader
+from eci_assets.verdict.rounds import STRETCH_EVENTS, read_in_rounds
 from eci_assets.verdict.train_calibration import Case, fit_calibration
 from eci_assets.verdict.train_reader import RECIPES, train_reader
 from eci_assets_tests.lakes import query
@@ -36,6 +37,22 @@ def test_a_long_story_is_read_whole_in_windows_of_bounded_size(reader):
     assert max(len(window.ids) for window in reader.windows(events, OUTCOME)) < WINDOW_TOKENS + 20
     (log_odds,) = reader.read([(events, OUTCOME)])
     assert (len(log_odds), np.argmax(log_odds)) == (151, 0)
+
+
+def test_an_early_cause_is_found_among_fifty_short_events(reader):
+    events = [f"The clock struck {number}." for number in range(50)]
+    events[5] = EVENTS[0]
+    (log_odds,) = read_in_rounds(reader.read, [(events, OUTCOME)])
+    assert [index for index, value in enumerate(log_odds) if value > 0] == [5]
+
+
+@given(st.lists(st.lists(st.integers(-9, 9), min_size=1, max_size=120), max_size=3))
+def test_rounds_show_few_events_at_once_and_keep_each_score_in_its_place(stories):
+    def read(questions):
+        assert all(len(events) <= STRETCH_EVENTS for events, _ in questions)
+        return [[float(event) for event in events] for events, _ in questions]
+
+    assert read_in_rounds(read, [(list(map(str, story)), OUTCOME) for story in stories]) == stories
 
 
 def test_training_moves_the_reader_to_its_labels(tmp_path):
