@@ -38,6 +38,15 @@ def measure() -> list[Row]:
     ]
 
 
+def _covered(spans: list[tuple[float, float]]) -> float:
+    """Kernels can run side by side, and such time counts once."""
+    total = reached = 0.0
+    for start, end in sorted(spans):
+        total += max(0, end - max(start, reached))
+        reached = max(reached, end)
+    return total
+
+
 def _run_with_clocked_kernels(clock: Path, arguments: list[str]) -> int:
     import ctranslate2
 
@@ -50,7 +59,7 @@ def _run_with_clocked_kernels(clock: Path, arguments: list[str]) -> int:
         def call(*args, **options):
             started = time.perf_counter()
             result = kernel(*args, **options)
-            spent.append(time.perf_counter() - started)
+            spent.append((started, time.perf_counter()))
             return result
 
         return call
@@ -62,7 +71,7 @@ def _run_with_clocked_kernels(clock: Path, arguments: list[str]) -> int:
     )
     for owner, name in kernels:
         setattr(owner, name, clocked(getattr(owner, name)))
-    atexit.register(lambda: clock.write_text(str(sum(spent))))
+    atexit.register(lambda: clock.write_text(str(_covered(spent))))
     return main(arguments)
 
 

@@ -17,7 +17,7 @@ from eci_assets.verdict import fitted
 from eci_assets.verdict.reader import Reader
 models = Models(Settings(), Path(sys.argv[1]) / "loading")
 models.embedder.compute(["a"]), models.t5(Settings().judge.model).translator
-Reader.load(fitted.part("large", fitted.READER), Settings().hardware)
+readers = [Reader.load(fitted.part("large", part), Settings().hardware) for part in (fitted.INCIDENT, fitted.READER)]
 """
 
 

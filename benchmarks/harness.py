@@ -1,5 +1,6 @@
 """What every benchmark shares. A benchmark is a module with `measure() -> list[Row]`."""
 
+import importlib
 import os
 import time
 from collections.abc import Callable
@@ -18,9 +19,13 @@ class Row(NamedTuple):
     note: str = ""
 
 
+def rows_of(benchmark: str) -> list[Row]:
+    return importlib.import_module(f"benchmarks.{benchmark}").measure()
+
+
 def data_folder() -> Path:
     if not os.environ.get("ECI_DATA"):
-        raise SystemExit("Set ECI_DATA to a folder with the public data sets. docs/benchmarks.md gives its layout.")
+        raise SystemExit("Set ECI_DATA to a folder with the public data sets. docs/development.md gives its layout.")
     return Path(os.environ["ECI_DATA"]).resolve()
 
 

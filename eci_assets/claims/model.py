@@ -16,8 +16,7 @@ PADDING_STEP = 4
 class ClaimModel(nn.Module):
     def __init__(self, recipe: Recipe, hardware: Hardware) -> None:
         super().__init__()
-        self.encoder = Deberta(recipe.backbone, hardware)
-        del self.encoder.layers[recipe.layers :]
+        self.encoder = Deberta(recipe.backbone, hardware, recipe.layers)
         self.head = ClaimHead(self.encoder.width).to(self.encoder.device)
 
     def forward(self, windows: Sequence[Window]) -> Logits:

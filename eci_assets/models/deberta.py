@@ -7,6 +7,7 @@ projects only the distances that occur, and needs no import of transformers.
 import json
 import math
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -61,9 +62,9 @@ class Layer(nn.Module):
 
 
 class Deberta(nn.Module):
-    """Frozen when loaded. `training.adapter` adds what is trained."""
+    """Frozen when loaded. `training.adapter` adds what is trained. `depth` leaves out the layers above it."""
 
-    def __init__(self, model: str, hardware: Hardware) -> None:
+    def __init__(self, model: str, hardware: Hardware, depth: int | None = None) -> None:
         super().__init__()
         config = json.loads(model_file(model, "config.json").read_text(encoding="utf-8"))
         if config.get("model_type") != "deberta-v2" or not config.get("share_att_key") or "conv_act" in config:
@@ -77,30 +78,30 @@ class Deberta(nn.Module):
         self._farthest: int = config["max_position_embeddings"]
         self._epsilon: float = config["layer_norm_eps"]
         with torch.device("meta"):
-            self.layers = nn.ModuleList(Layer(config) for _ in range(config["num_hidden_layers"]))
-        with safe_open(model_file(model, "model.safetensors"), "pt") as file:
-            self._load(file)
+            self.layers = nn.ModuleList(Layer(config) for _ in range(config["num_hidden_layers"])[:depth])
+        self._load(model_file(model, "model.safetensors"))
         self.requires_grad_(False)
 
-    def _load(self, file: Any) -> None:
-        names = set(file.keys())
-
-        def read(name: str) -> Tensor:
-            return file.get_tensor(name if name in names else f"deberta.{name}")
+    def _load(self, path: Path) -> None:
+        def read(*names: str) -> list[Tensor]:
+            """Each call maps the file anew, so its pages leave memory when these tensors do."""
+            with safe_open(path, "pt") as file:
+                prefix = "" if names[0] in set(file.keys()) else "deberta."
+                return [file.get_tensor(prefix + name) for name in names]
 
         def norm(name: str) -> list[Tensor]:
-            return [read(f"{name}.LayerNorm.{part}").float() for part in ("weight", "bias")]
+            return [part.float() for part in read(f"{name}.LayerNorm.weight", f"{name}.LayerNorm.bias")]
 
+        parts = ("weight", "bias")
+        names = {f"{ours}.{part}": f"{theirs}.{part}" for ours, theirs in _CHECKPOINT_NAMES.items() for part in parts}
         for number, layer in enumerate(self.layers):
-            weights = {
-                f"{ours}.{part}": read(f"encoder.layer.{number}.{theirs}.{part}").to(self.device, self.dtype)
-                for ours, theirs in _CHECKPOINT_NAMES.items()
-                for part in ("weight", "bias")
-            }
-            layer.load_state_dict(weights, assign=True)
+            stored = read(*(f"encoder.layer.{number}.{name}" for name in names.values()))
+            weights = (weight.to(self.device, self.dtype) for weight in stored)
+            layer.load_state_dict(dict(zip(names, weights, strict=True)), assign=True)
         # The word table stays memory-mapped: a run touches few of its 128,000 rows.
-        self._words, self._word_norm = read("embeddings.word_embeddings.weight"), norm("embeddings")
-        self._distances = self._normalize(read("encoder.rel_embeddings.weight"), norm("encoder"))
+        self._words, distances = read("embeddings.word_embeddings.weight", "encoder.rel_embeddings.weight")
+        self._word_norm = norm("embeddings")
+        self._distances = self._normalize(distances, norm("encoder"))
 
     def _normalize(self, vectors: Tensor, norm: list[Tensor]) -> Tensor:
         normalized = functional.layer_norm(vectors.float(), (self.width,), norm[0], norm[1], self._epsilon)

@@ -42,7 +42,8 @@ def recurring_causes(quotes: Sequence[Quote], embedder: Embedder) -> list[Row]:
         found = [quote for said in ranked for quote in by_gist[said]]
         if _documents(found) > 1:
             groups.append(_group(found))
-    groups.sort(key=lambda group: (-group["documents"], group["label"]))
+    # Inferred causes are of the outcome. Stated ones are of anything, and in accident reports mostly of a death.
+    groups.sort(key=lambda group: (-group["inferred_documents"], -group["documents"], group["label"]))
     return [{"group_idx": index, **group} for index, group in enumerate(groups)]
 
 

@@ -26,8 +26,7 @@ class Window(NamedTuple):
 class Reader(nn.Module):
     def __init__(self, backbone: str, depth: int, hardware: Hardware) -> None:
         super().__init__()
-        self.encoder = Deberta(backbone, hardware)
-        del self.encoder.layers[depth:]
+        self.encoder = Deberta(backbone, hardware, depth)
         self.head = nn.Linear(2 * self.encoder.width, 1, device=self.encoder.device)
         nn.init.zeros_(self.head.weight)
         self._batch_tokens = hardware.batch_tokens

@@ -6,7 +6,7 @@ RECURRING_CAUSES = Table(
     "recurring_causes",
     "group of alike causes from two or more documents",
     {
-        "group_idx": Column(INTEGER, "From 0, the most widespread first"),
+        "group_idx": Column(INTEGER, "From 0, by `inferred_documents` and then by `documents`"),
         "label": Column(TEXT, "The representative quote without its date and its subject"),
         "quote": Column(TEXT, "The representative quote, verbatim"),
         "documents": Column(INTEGER, "How many documents it occurs in", between=(2, float("inf"))),

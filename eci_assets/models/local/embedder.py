@@ -1,6 +1,7 @@
 """Mean-pooled sentence embeddings from a BERT-like model, as sentence-transformers computes them."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any
 
@@ -37,13 +38,20 @@ class LocalEmbedder:
         """Embed without the cache. A long text is the mean over its windows."""
         encoded = self._tokenizer.encode_batch_fast(list(texts))
         windows = [(place, part.ids) for place, whole in enumerate(encoded) for part in (whole, *whole.overflowing)]
+        encoder = self._encoder
+
+        def summed_states(batch: list[int]) -> Vectors:
+            states = encoder.forward_batch([windows[position][1] for position in batch]).last_hidden_state
+            on_host = states if states.device == "cpu" else states.to_device(self._runtime.Device.cpu)
+            return np.asarray(on_host).sum(axis=1)
+
         sums: list[Any] = [0] * len(texts)
         # Only texts of one length share a batch: no padding, and no vector depends on its neighbours.
-        for batch in length_batches([len(ids) for _, ids in windows], self._hardware.batch_tokens, step=1):
-            states = self._encoder.forward_batch([windows[position][1] for position in batch]).last_hidden_state
-            on_host = states if states.device == "cpu" else states.to_device(self._runtime.Device.cpu)
-            for position, total in zip(batch, np.asarray(on_host).sum(axis=1), strict=True):
-                sums[windows[position][0]] += total
+        batches = length_batches([len(ids) for _, ids in windows], self._hardware.batch_tokens, step=1)
+        with ThreadPoolExecutor(encoder.num_encoders) as pool:
+            for batch, totals in zip(batches, pool.map(summed_states, batches), strict=True):
+                for position, total in zip(batch, totals, strict=True):
+                    sums[windows[position][0]] += total
         self._cache.count(tokens=sum(len(ids) for _, ids in windows))
         return unit(np.array(sums, np.float32))
 
@@ -62,4 +70,8 @@ class LocalEmbedder:
 
     @cached_property
     def _encoder(self) -> Any:
-        return self._runtime.Encoder(**runtime_options(self.name, self._hardware))
+        options = runtime_options(self.name, self._hardware)
+        if options["device"] == "cpu" and self._hardware.batch_tokens > 1:
+            # These batches are too small to share out, so each core takes its own.
+            options |= {"inter_threads": options["intra_threads"], "intra_threads": 1}
+        return self._runtime.Encoder(**options)

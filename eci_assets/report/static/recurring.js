@@ -17,7 +17,8 @@ function groupColumns(quoted) {
   // The label is made from the first quote, so another document's shows more.
   const other = ({ quotes }) => quotes.find((one) => one.position !== quotes[0].position);
   const quote = (group) => quoted && el("div.muted", `Also: “${clipped(quoteText(other(group)))}”`);
-  const spread = (group) => el("span.track", bar("neutral", group.documents / groups[0].documents));
+  const most = groups.reduce((found, group) => Math.max(found, group.documents), 1);
+  const spread = (group) => el("span.track", bar("neutral", group.documents / most));
   return [
     { title: "Cause", key: (group) => group.label, cell: (group) => [groupLink(group), quote(group)] },
     {
@@ -57,7 +58,7 @@ function groupsPage() {
   });
   return [
     heading,
-    note("Causes grouped by meaning. The counts are of documents, and one can have a cause both inferred and stated."),
+    note("Causes grouped by meaning, the most often inferred first. Counts are of documents; one can count as both kinds."),
     el("div.card", list),
   ];
 }
