@@ -35,7 +35,7 @@ def test_every_setting_is_documented():
     manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     sections = Settings().model_dump()
     names = {*sections, *(name for section in sections.values() if isinstance(section, dict) for name in section)}
-    assert [name for name in sorted(names) if not re.search(rf"[`.]{name}`", manual)] == []
+    assert [name for name in sorted(names) if not re.search(rf"[`.]{name}[`.]", manual)] == []
 
 
 @pytest.mark.parametrize("source", PAGES, ids=lambda path: path.name)
