@@ -12,7 +12,6 @@ from eci_assets.explanation import Explanation, explanations
 from eci_assets.lake.store import Lake
 from eci_assets.models.roles import Models
 from eci_assets.pipeline.run import Run
-from eci_assets.pipeline.stories import require_stories
 from eci_assets.pipeline.verdicts import VERDICTS
 from eci_assets.readers.headers import header_names
 from eci_assets.readers.stories import Reading, stories_from_records, story_from_text
@@ -93,8 +92,7 @@ def run(
     config: Config = None,
 ) -> Results:
     """Explain every row, and write the report. Without a corpus, the other rows are the donors."""
-    from eci_assets.pipeline.corpus import BM25_INDEX
-    from eci_assets.pipeline.report import REPORT
+    from eci_assets.pipeline.report import find_causes
     from eci_assets.report.snapshot import PAGE
 
     columns = {"text_column": text_column, "id_column": id_column, "outcome_column": outcome_column}
@@ -104,9 +102,7 @@ def run(
     records = _records(frame)
     reading = settings.input.read(lambda _, **options: stories_from_records(records, **options), settings.input.limit)
     with Run(settings, reading, models=_models(settings)) as session:
-        require_stories(session)
-        session.materialize(BM25_INDEX)
-        session.materialize(REPORT)
+        find_causes(session)
         with session.lake.connect() as lake_tables:
             names = [field.name for field in fields(Results) if field.name != "report"]
             frames = {name: lake_tables.sql(_QUERIES.get(name, f"FROM {name}")).df() for name in names}

@@ -15,20 +15,17 @@ def add_parser(commands: _SubParsersAction) -> None:
 
 def run(args: Namespace) -> int:
     from eci_assets.cli.summary import print_failures, print_summary
-    from eci_assets.pipeline.corpus import BM25_INDEX
-    from eci_assets.pipeline.report import REPORT
+    from eci_assets.pipeline.report import find_causes
     from eci_assets.pipeline.run import Run
     from eci_assets.pipeline.stories import require_stories
 
     with Run(options.settings_from(args), publish=not args.dry_run) as session:
-        require_stories(session)
         if args.dry_run:
             from eci_assets.pipeline.dry_run import describe_cost
 
+            require_stories(session)
             print(describe_cost(session))
             return 0
-        # A bad corpus is met before the lake's tables change.
-        session.materialize(BM25_INDEX)
-        session.materialize(REPORT)
+        find_causes(session)
         print_summary(session)
         return options.SOME_FAILED if print_failures(session) else 0

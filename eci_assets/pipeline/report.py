@@ -3,11 +3,19 @@
 from eci_assets.lake.table import Row
 from eci_assets.lake.tables import report as tables
 from eci_assets.pipeline.claims import CAUSAL_CLAIMS, CAUSAL_SENTENCES
+from eci_assets.pipeline.corpus import BM25_INDEX
 from eci_assets.pipeline.run import Run
 from eci_assets.pipeline.stage import WholeStage
-from eci_assets.pipeline.stories import STORIES
+from eci_assets.pipeline.stories import STORIES, require_stories
 from eci_assets.pipeline.verdicts import VERDICTS
 from eci_assets.report.snapshot import PAGE, VERSION, Snapshot, now
+
+
+def find_causes(run: Run) -> None:
+    """The main job, up to the page. A bad input or corpus is met before the lake's tables change."""
+    require_stories(run)
+    run.materialize(BM25_INDEX)
+    run.materialize(REPORT)
 
 
 def _edition(run: Run) -> tuple[str, str]:

@@ -187,14 +187,15 @@ class Run:
         try:
             if ready:
                 with progress(stage.name, len(ready)) as advance:
-                    for answer in self._answers(stage, (self._work(deps, batch) for batch in story_batches(ready))):
+                    for answer in self._answers(stage, (self.work(deps, batch) for batch in story_batches(ready))):
                         self._store(stage, answer)
                         advance(len(answer.rows) + len(answer.failures))
         finally:
             # Also after a stop, so that the views show what was finished.
             self._make_current(stage, self._story_entry(stage, stories))
 
-    def _work(self, deps: Sequence[StoryStage], batch: Sequence[Story]) -> list[Work]:
+    def work(self, deps: Sequence[StoryStage], batch: Sequence[Story]) -> list[Work]:
+        """Each story with its rows of `deps`."""
         rows = {dep.name: self.rows(dep, batch) for dep in deps}
         return [Work(story, {name: rows[name][place] for name in rows}) for place, story in enumerate(batch)]
 

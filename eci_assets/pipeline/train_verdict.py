@@ -15,7 +15,6 @@ from eci_assets.pipeline.estimands import ESTIMANDS
 from eci_assets.pipeline.outcomes import OUTCOMES
 from eci_assets.pipeline.reader_calls import story_readings
 from eci_assets.pipeline.run import Run
-from eci_assets.pipeline.stage import Work
 from eci_assets.pipeline.verdicts import READINGS, evidence_of
 from eci_assets.readers.stories import read_stories
 from eci_assets.settings import Settings
@@ -106,13 +105,9 @@ def _cases_with_twins(run: Run, stories: Sequence[Story]) -> list[Case]:
     if failures := [message for story in stories for message in run.story_failures(story)]:
         raise EciError(f"{len(failures)} stories failed, so nothing was calibrated. The first: {failures[0]}")
     cases = []
-    for story, fold, *rows in zip(
-        stories, story_folds(stories), *(run.rows(one, stories) for one in stages), strict=True
-    ):
-        ((_, evidence),) = evidence_of(
-            run, Work(story, {one.name: some for one, some in zip(stages, rows, strict=True)})
-        )
-        cases.append(Case(evidence, story.labels or (), fold))
+    for work, fold in zip(run.work(stages, stories), story_folds(stories), strict=True):
+        ((_, evidence),) = evidence_of(run, work)
+        cases.append(Case(evidence, work.story.labels or (), fold))
     return cases
 
 
